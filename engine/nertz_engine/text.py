@@ -8,7 +8,8 @@ from pathlib import Path
 from nertz_engine.errors import InputError, quoted
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_DOS_END_OF_FILE = b"\x1a"
+# DOS's end-of-file mark, or an escape pasted from a terminal, would make a short file look binary to chardet.
+_CONTROLS_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
 
 # What word processors and phones put in place of plain quotes, hyphens and spaces, and what they add unseen.
 LOOK_ALIKES = str.maketrans(
@@ -42,8 +43,7 @@ def _decode(data: bytes) -> str | None:
     """The text, or None if the bytes are not text in one of `_ENCODINGS`."""
     import chardet  # Imported here, since most programs that use the engine read no file.
 
-    # A control character at the end of a short file would make it look binary.
-    sample = data.removesuffix(_DOS_END_OF_FILE)
+    sample = data.translate(_CONTROLS_AS_SPACES)
     encoding = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     try:
         return data.decode(encoding) if encoding else None

@@ -35,8 +35,20 @@ def test_one_accent_at_the_end_of_a_long_file_decides_its_encoding(read, encodin
 
 
 @pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
-def test_the_end_of_file_mark_of_dos_does_not_make_a_file_binary(read, encoding):
-    assert read('name = "Zoë"\r\n\x1a'.encode(encoding)) == 'name = "Zoë"\r\n\x1a'
+@pytest.mark.parametrize("text", ['name = "Zoë"\r\n\x1a', "seat 2 lake 13\r\n\x1a", "# \x1b[0m\nseat 2 lake 13\n"])
+def test_an_end_of_file_mark_or_an_escape_does_not_make_a_file_binary(read, text, encoding):
+    assert read(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", ["#", 'name = "प्रिया"', f"# {'─' * 60}\ntarget = 50\n\x1a"])
+def test_a_byte_order_mark_decides_whatever_follows_it(read, text, encoding):
+    assert read(f"\ufeff{text}".encode(encoding)) == text
+
+
+@pytest.mark.parametrize("name", ["José", "Weiß", "RENÉ", "Chloë"])
+def test_an_accent_in_the_last_byte_is_not_taken_for_cut_off_utf_8(read, name):
+    assert read(f"hand,score,players\n1,5,{name}".encode("cp1252")) == f"hand,score,players\n1,5,{name}"
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0\x08\0", "nertz 1\n".encode("utf-16")[:-1], bytes(100)])
