@@ -29,13 +29,12 @@ class Decks:
     @property
     def recognizer(self) -> CardRecognizer:
         """The networks, which are opened when they are first needed."""
-        if self._recognizer:
-            return self._recognizer
         with self._lock:
-            try:
-                self._recognizer = self._recognizer or open_recognizer()
-            except InputError:  # A damaged file must not stop the game. `cards_learned` says what is wrong with it.
-                self._recognizer = CardRecognizer()
+            if self._recognizer is None:
+                try:
+                    self._recognizer = open_recognizer()
+                except InputError:  # A damaged file must not stop the game. `cards_learned` says what is wrong with it.
+                    self._recognizer = CardRecognizer()
             return self._recognizer
 
     def cards_learned(self) -> int:
