@@ -32,17 +32,17 @@ export function drawnTable(game, table) {
       {},
       seats.sort((a, b) => a.at[1] - b.at[1]).map((piles) => place(game, piles)),
     );
+  const lake = h(
+    "div.lake",
+    {},
+    h("h3", {}, words(game).Lake),
+    h("div.cards", {}, table.lake.length ? table.lake.map(card) : card()),
+  );
+  const columns = Math.max(...across.map((piles) => piles.columns.length));
   return h(
     "section.felt",
-    { "aria-label": "The table", "data-rows": half },
-    side(across.slice(0, half)),
-    h(
-      "div.lake",
-      {},
-      h("h3", {}, words(game).Lake),
-      h("div.cards", {}, table.lake.length ? table.lake.map(card) : card()),
-    ),
-    side(across.slice(half)),
+    { "aria-label": "The table", "data-seats-a-side": half, style: { "--seats-a-side": half, "--columns": columns } },
+    h("div.tabletop", {}, side(across.slice(0, half)), lake, side(across.slice(half))),
   );
 }
 
