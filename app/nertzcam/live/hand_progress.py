@@ -7,8 +7,8 @@ from nertz_vision.inference.view import VisibleTable
 from nertzcam.live.shout_detector import ShoutDetector
 from nertzcam.record import Stage
 
-STILL_SECONDS = 4.0
-"""Play often falters for less than this, and scores that flashed up in mid-hand would stop it."""
+CALL_STANDS_SECONDS = 4.0
+"""How long a call in doubt must stand before scores show. Play often falters for less, and scores would stop it."""
 
 _LANDING_SECONDS = 2
 _ON_ITS_WAY_SECONDS = 0.7
@@ -71,7 +71,7 @@ class HandProgress:
         call = next((event for event in hand.events if isinstance(event, Call)), None)
         is_believed = call is not None and (
             (self.stage is Stage.CALLED and self.call_t == call.t)
-            or now >= call.t + STILL_SECONDS
+            or now >= call.t + CALL_STANDS_SECONDS
             or (shouts.heard_shout(call.t) and _is_borne_out(call, hand, rules))
         )
         self.call_t = call.t if call else None

@@ -9,7 +9,7 @@ from nertz_vision.inference.view import VisibleTable
 from nertz_vision.media import Loudness
 from nertz_vision.sightings import Framing, Sighting
 from nertzcam.live.doubts import with_doubts, without_early_question
-from nertzcam.live.hand_progress import STILL_SECONDS
+from nertzcam.live.hand_progress import CALL_STANDS_SECONDS
 from nertzcam.live.interrupted import Interrupted, is_new_deal
 from nertzcam.live.recorder import Segment
 from nertzcam.live.seating import Seating
@@ -70,7 +70,8 @@ class Scorer:
     def awaits_verdict(self, t: float) -> bool:
         """Whether a call may have come due between the last frame and `t`."""
         call_t = self._open.progress.call_t if self._open else None
-        return self._shouts.verdict_due(self.now, t) or (call_t is not None and self.now < call_t + STILL_SECONDS <= t)
+        has_stood = call_t is not None and self.now < call_t + CALL_STANDS_SECONDS <= t
+        return has_stood or self._shouts.verdict_due(self.now, t)
 
     def update(self, last: bool = False, moved: bool = False) -> None:
         """If this is the `last` of the pictures, the hand in play is over.
