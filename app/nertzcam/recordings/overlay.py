@@ -95,8 +95,8 @@ def _captions(hand: HandResult, seat: int, t: float) -> Iterator[tuple[str, Colo
     else:
         yield f"Seat {seat}: {sum(isinstance(play.target, Lake) for play in plays)} in the lake", WHITE
     if plays and t < (play := plays[-1]).t + _PLAY_SECONDS and play.target:
-        source = "river" if isinstance(play.source, Column) else play.source
-        yield f"{play.cards[0]}, {source} to {'lake' if isinstance(play.target, Lake) else 'river'}", WHITE
+        source = "river" if isinstance(play.source, Column) else play.source or "?"
+        yield f"{play.cards[0] or '?'}, {source} to {'lake' if isinstance(play.target, Lake) else 'river'}", WHITE
     for flag in hand.flags:
         if flag.seat == seat and flag.t <= t < flag.t + _FLAG_SECONDS:
-            yield f"{flag.kind.label}: {flag.card or ''}", RED
+            yield f"{flag.kind.label}: {flag.card}" if flag.card else flag.kind.label, RED
