@@ -139,6 +139,9 @@ def test_people_rule_on_a_video_in_which_nothing_is_recognised(server, open_page
     with page.expect_download() as download:
         button(page, "Clip of this frame").click()
     assert download.value.suggested_filename.endswith(".mp4")
+    page.route("**/clip?*", lambda route: route.abort())
+    button(page, "Clip of this frame").click()
+    expect(page.locator("#toast")).to_contain_text("The laptop cannot be reached")
 
 
 def test_a_lake_pile_is_opened_and_a_race_for_it_timed_and_awarded(analysed, server, open_page, demo_truth):

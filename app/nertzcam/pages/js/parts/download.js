@@ -1,7 +1,9 @@
 // Files that the server makes when asked, which can take a while.
 
-import { address, toast } from "../api.js";
+import { request, toast } from "../api.js";
 import { button } from "./common.js";
+
+const MAKING_MS = 2 * 3600_000; // Exporting a hand takes about as long as the hand did.
 
 const making = new Set();
 
@@ -16,8 +18,7 @@ export function download(label, path) {
 export async function save(label, path) {
   making.add(label);
   try {
-    const response = await fetch(address(path));
-    if (!response.ok) throw new Error((await response.json()).detail);
+    const response = await request("GET", path, undefined, MAKING_MS);
     const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
     const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement("a"), { href, download: name }).click();
