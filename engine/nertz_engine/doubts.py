@@ -1,4 +1,4 @@
-"""The doubts that follow from the record itself: close calls and impossible counts."""
+"""The doubts that follow from the record itself: plays too close to decide, and impossible counts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from nertz_engine.topics import Doubt
 from nertz_engine.verdicts import FairPlay, Verdict
 
 
-class CloseCall(NamedTuple):
+class ClosePlay(NamedTuple):
     """A play that could count or not, depending on a moment that was not seen."""
 
     play: Play | Stack
@@ -25,14 +25,14 @@ class CloseCall(NamedTuple):
     doubt: Doubt
 
 
-def close_calls(replay: Replay, rulings: Sequence[Ruling]) -> list[CloseCall]:
-    """The close calls on whose card no one has ruled."""
-    calls = list(_dead_heats(replay.judged))
-    calls += (CloseCall(play, counted, Doubt.LATE_CARD) for play, counted in replay.ending.unsettled)
-    return [call for call in calls if not any(r.card and could_mean(call.play, r.t, r.card) for r in rulings)]
+def close_plays(replay: Replay, rulings: Sequence[Ruling]) -> list[ClosePlay]:
+    """The close plays on whose card no one has ruled."""
+    close = list(_dead_heats(replay.judged))
+    close += (ClosePlay(play, counted, Doubt.LATE_CARD) for play, counted in replay.ending.unsettled)
+    return [each for each in close if not any(r.card and could_mean(each.play, r.t, r.card) for r in rulings)]
 
 
-def widen(tallies: Mapping[int, Tally], close: Sequence[CloseCall], callers: Sequence[int]) -> None:
+def widen(tallies: Mapping[int, Tally], close: Sequence[ClosePlay], callers: Sequence[int]) -> None:
     """Widen each tally's ranges by what the record leaves open."""
     for play, counted, _ in close:
         tally = tallies[play.seat]
@@ -75,7 +75,7 @@ def _why_impossible(count: Count, dealt: int) -> str | None:
     return None
 
 
-def _dead_heats(judged: Sequence[Judged]) -> Iterator[CloseCall]:
+def _dead_heats(judged: Sequence[Judged]) -> Iterator[ClosePlay]:
     """Both plays of each dead heat that is left to the table."""
     latest: dict[Lake, Play | Stack] = {}
     for entry in judged:
@@ -83,5 +83,5 @@ def _dead_heats(judged: Sequence[Judged]) -> Iterator[CloseCall]:
         if not (isinstance(play, Play | Stack) and isinstance(play.target, Lake) and entry.counted):
             continue
         if judgement.kind is FairPlay.DEAD_HEAT and judgement.verdict is Verdict.UNKNOWN:
-            yield from (CloseCall(each, True, Doubt.DEAD_HEAT) for each in (latest[play.target], play))
+            yield from (ClosePlay(each, True, Doubt.DEAD_HEAT) for each in (latest[play.target], play))
         latest[play.target] = play

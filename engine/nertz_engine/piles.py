@@ -105,7 +105,9 @@ class Layout:
     strays: list[Card | None] = field(default_factory=list)
     """Cards that left for a place that was not seen."""
     maybe_in_lake: int = 0
+    """How many of its cards may have gone to the lake unseen."""
     maybe_from_nertz: int = 0
+    """How many cards were played from a place that was not seen, which may have been the Nertz pile."""
 
     @staticmethod
     def dealt(deal: Deal, rules: Rules, complete: bool) -> Layout:

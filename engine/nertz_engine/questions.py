@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from nertz_engine.doubts import CloseCall, impossible_counts
+from nertz_engine.doubts import ClosePlay, impossible_counts
 from nertz_engine.events import Question
 from nertz_engine.question_text import count_again, worded
 from nertz_engine.replay import Replay
@@ -11,7 +11,7 @@ from nertz_engine.scoring import Tally
 from nertz_engine.topics import CALL_TOPICS, COUNT_TOPICS, Doubt, Topic
 
 
-def open_questions(replay: Replay, tallies: Mapping[int, Tally], close: Sequence[CloseCall]) -> list[Question]:
+def open_questions(replay: Replay, tallies: Mapping[int, Tally], close: Sequence[ClosePlay]) -> list[Question]:
     """The record's own questions that are still open, and one for each doubt that those do not cover."""
     recorded = [event for event in replay.hand.events if isinstance(event, Question)]
     as_written = [question for question in recorded if question.topic in (None, Topic.RULING)]
@@ -62,15 +62,16 @@ def _still_open(recorded: Sequence[Question], seat: int, tally: Tally) -> list[Q
 
 
 def _about_the_counts(
-    replay: Replay, seat: int, tally: Tally, close: Sequence[CloseCall], is_linked: bool
+    replay: Replay, seat: int, tally: Tally, close: Sequence[ClosePlay], is_linked: bool
 ) -> Iterator[Question]:
     ranges = _ranges(tally)
-    call = next((call for call in close if call.play.seat == seat), None)
+    first = next((each for each in close if each.play.seat == seat), None)
     if not tally.sure:
         yield Question(replay.end, seat=seat, topic=Topic.COUNTS)
-    elif call and ranges:
+    elif first and ranges:
         topic, bounds = ranges[0]
-        yield Question(call.play.t, seat=seat, topic=topic, doubt=call.doubt, card=call.play.cards[0], between=bounds)
+        play, _, why = first
+        yield Question(play.t, seat=seat, topic=topic, doubt=why, card=play.cards[0], between=bounds)
     elif not is_linked:
         doubt = None if seat in replay.counts else Doubt.HIDDEN_PLAY
         for topic, bounds in ranges:

@@ -11,7 +11,7 @@ from nertz_engine.verdicts import Foul
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    """One deck. Its number is its place in `Game.seats`."""
+    """One deck. Its number is its index in `Game.seats`."""
 
     players: tuple[str, ...] = ()
     """A name, or two for a team."""

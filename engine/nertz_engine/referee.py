@@ -32,8 +32,8 @@ def judge_hand(hand: Hand, rules: Rules = CASUAL, seats: Sequence[Seat] = ()) ->
     notes += (*(event for event in hand.events if isinstance(event, Note)), *replay.missed_plays.held, *failed_votes)
 
     tallies = {seat: Tally.of(layout) for seat, layout in replay.table.seats.items()}
-    close_calls = doubts.close_calls(replay, rulings)
-    doubts.widen(tallies, close_calls, callers)
+    close_plays = doubts.close_plays(replay, rulings)
+    doubts.widen(tallies, close_plays, callers)
     for seat, count in replay.counts.items():
         tallies[seat].overrule(count)
     for seat in callers:
@@ -47,7 +47,7 @@ def judge_hand(hand: Hand, rules: Rules = CASUAL, seats: Sequence[Seat] = ()) ->
     applier = RulingApplier(rules, replay.judged, flags, notes, tallies)
     applier.carry_out(numbered)
 
-    questions = open_questions(replay, tallies, close_calls)
+    questions = open_questions(replay, tallies, close_plays)
     if rules.call_bonus:
         _doubt_the_bonus(tallies, questions)
     questions += (charge for charge in charges if isinstance(charge, Question))

@@ -56,9 +56,9 @@ class Replay:
             if isinstance(event, Burn):
                 self._burns.setdefault((event.seat, event.pile), []).append(event.t)
         self._burns_in_a_row = dict.fromkeys(self.table.seats, 0)
-        for place, event in enumerate(events):
+        for index, event in enumerate(events):
             if isinstance(event, Call):
-                self.judged.append(Judged(event, self.ending.hear(event, events[place + 1 :])))
+                self.judged.append(Judged(event, self.ending.hear(event, events[index + 1 :])))
             elif not isinstance(event, Stall | Note | Question):
                 self.judged.append(self._judge(event))
         self.end = self.ending.t if self.ending.t is not None else max((j.event.t for j in self.judged), default=0.0)
@@ -131,10 +131,10 @@ class Replay:
         return first < len(times) and times[first] <= burn.t + _BURN_TOGETHER_S
 
     def _weigh_accusations(self) -> None:
-        for place, entry in enumerate(self.judged):
+        for index, entry in enumerate(self.judged):
             if isinstance(charge := entry.event, Accusation) and charge.foul is not Foul.HOLDING_NERTZ_CARD:
                 complete = self.table.seats[charge.seat].complete
-                self.judged[place] = Judged(charge, judge_accusation(charge, self.judged, complete))
+                self.judged[index] = Judged(charge, judge_accusation(charge, self.judged, complete))
 
 
 def _deals(hand: Hand) -> list[Deal]:

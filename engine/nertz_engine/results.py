@@ -85,7 +85,7 @@ class HandResult:
     hand: Hand
     call_t: float | None
     callers: tuple[int, ...]
-    """None, one, or several for a dead heat."""
+    """Empty if no one called; several for a dead heat."""
     scores: tuple[SeatScore, ...]
     judged: tuple[Judged, ...]
     """The moves, calls and disputes, in order of time."""

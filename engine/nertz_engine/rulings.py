@@ -13,7 +13,7 @@ from nertz_engine.scoring import Tally
 
 
 def in_force(hand: Hand) -> tuple[dict[int, Ruling], list[Note]]:
-    """The rulings that stand, by their places in `hand.rulings`, and a note for each vote that failed.
+    """The rulings that stand, by their indices in `hand.rulings`, and a note for each vote that failed.
 
     A vote that fails leaves the charge dismissed.
     """
@@ -111,15 +111,15 @@ class RulingApplier:
     def _mark_flag(self, ruling: Ruling) -> None:
         status = Status.DISMISSED if ruling.remedy is None else Status.UPHELD
         meant = [
-            (abs(flag.t - ruling.t), place)
-            for place, flag in enumerate(self.flags)
+            (abs(flag.t - ruling.t), index)
+            for index, flag in enumerate(self.flags)
             if (flag.seat, flag.kind) == (ruling.seat, ruling.foul)
             and same_moment(flag.t, ruling.t)
             and (ruling.card is None or flag.card in (None, ruling.card))
         ]
         if meant:
-            _, place = min(meant)
-            self.flags[place] = replace(self.flags[place], status=status)
+            _, index = min(meant)
+            self.flags[index] = replace(self.flags[index], status=status)
         elif status is Status.UPHELD and ruling.foul is not None:
             reason = "The table found so by a vote." if ruling.vote else "The referee found so."
             penalty = self.rules.penalty_for(ruling.foul)

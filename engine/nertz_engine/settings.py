@@ -95,6 +95,7 @@ def handicaps(rules: Rules) -> list[tuple[int, str, int]]:
 
 
 def normal(word: str) -> str:
+    """A keyword in its one spelling: lower case, with underscores for hyphens and spaces."""
     return word.strip().lower().replace("-", "_").replace(" ", "_")
 
 

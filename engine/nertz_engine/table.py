@@ -139,8 +139,8 @@ class Table:
         if not self.rules.stacking:
             reason = f"{len(play.cards)} cards went to the lake at once, which this table does not allow."
             return most_serious(landing, unless_missed(illegal(reason, Foul.ILLEGAL_STACK, play.cards[0]), layout))
-        for place, (card, source) in enumerate(zip(play.cards, play.sources, strict=True)):
-            if source not in (None, Column(None)) and source in play.sources[:place]:
+        for index, (card, source) in enumerate(zip(play.cards, play.sources, strict=True)):
+            if source not in (None, Column(None)) and source in play.sources[:index]:
                 reason = sentence(f"{named(card)} was still covered when the stack began.")
                 return most_serious(landing, unless_missed(illegal(reason, Foul.ILLEGAL_STACK, card), layout))
         if taking.verdict is Verdict.ILLEGAL:

@@ -101,7 +101,7 @@ class Simulation:
     def _look(self, t: float, arms: Vector, survey: bool) -> Look | None:
         """Look at each pile that has changed, as soon as any of it is clear, and again when more of it is."""
         over = {
-            key: arms if isinstance(key, PileId) else arms & ~pile.paper
+            key: arms if isinstance(key, PileId) else arms & ~pile.footprint
             for key, pile in self._piles.items()
             if pile.waiting or survey
         }
@@ -113,12 +113,12 @@ class Simulation:
         detections = list[CardDetection]()
         for key, pile in self._piles.items():
             if key in due:
-                surfaces[pile.paper & ~over[key]] = Surface.CARD
+                surfaces[pile.footprint & ~over[key]] = Surface.CARD
                 detections += (seen for showing in pile.showing for seen in self._detect(showing, over[key]))
                 pile.looked(over[key])
         for key, pile in self._piles.items():
             if key not in due and pile.cards:
-                surfaces[pile.paper & (surfaces == Surface.TABLE)] = Surface.UNKNOWN
+                surfaces[pile.footprint & (surfaces == Surface.TABLE)] = Surface.UNKNOWN
         return Look(t, (0, 0), surfaces, tuple(detections))
 
     def _held(self, moment: StagedMoment) -> dict[Hashable, Sequence[PlacedCard]]:
@@ -137,7 +137,7 @@ class Simulation:
 
     def _lay(self, cards: Sequence[PlacedCard]) -> tuple[list[_VisibleCard], Vector]:
         """What shows of each card of a pile, and the cells that the pile fills."""
-        showing, paper = [], np.zeros(self._shape, np.uint8)
+        showing, footprint = [], np.zeros(self._shape, np.uint8)
         cards = cards[-_DEEPEST:]
         for number, card in enumerate(cards):
             above = cards[number + 1 :]
@@ -145,8 +145,8 @@ class Simulation:
             indices = _uncovered([card.pose.point(index) for index in _INDICES], above, 4) if card.face_up else []
             if indices or len(spots) > 0.7 * len(_SPOTS):
                 showing.append(_VisibleCard(card, self._cells(spots), [self._on_table(index) for index in indices]))
-            cv2.fillConvexPoly(paper, (self._pose(card).corners * CELLS).astype(np.int32), (1,))
-        return showing, paper.astype(bool)
+            cv2.fillConvexPoly(footprint, (self._pose(card).corners * CELLS).astype(np.int32), (1,))
+        return showing, footprint.astype(bool)
 
     def _detect(self, showing: _VisibleCard, arms: Vector) -> Iterator[CardDetection]:
         card, noise = showing.card, self._noise
@@ -183,17 +183,21 @@ class Simulation:
 
 
 class _SimulatedPile:
-    """A pile as it lies. `unseen` is the cells of it that have not been seen clear since it changed."""
+    """A pile as it lies, with three masks of cells.
+
+    `footprint` is those that its cards fill, `area` those that its changes have touched, and `unseen` those of `area`
+    that have not been seen clear since.
+    """
 
     def __init__(self, nothing: Vector) -> None:
         self.cards: Sequence[PlacedCard] = ()
         self.showing: list[_VisibleCard] = []
-        self.paper = self.area = self.unseen = nothing
+        self.footprint = self.area = self.unseen = nothing
         self.waiting = self._settled = False
 
-    def change(self, cards: Sequence[PlacedCard], showing: list[_VisibleCard], paper: Vector) -> None:
-        self.area = self.unseen = self.unseen | self.paper | paper
-        self.cards, self.showing, self.paper = cards, showing, paper
+    def change(self, cards: Sequence[PlacedCard], showing: list[_VisibleCard], footprint: Vector) -> None:
+        self.area = self.unseen = self.unseen | self.footprint | footprint
+        self.cards, self.showing, self.footprint = cards, showing, footprint
         self.waiting, self._settled = True, False
 
     def is_due(self, arms: Vector, survey: bool) -> bool:

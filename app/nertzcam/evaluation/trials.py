@@ -97,19 +97,19 @@ def recorded(video: Path, recognizer: CardRecognizer) -> KnownGame:
 
 
 def trial(truth: Json, rules: Rules, sightings: list[Sighting]) -> Marks:
-    """Mark the referee's account, and then its account once its questions have been answered from the truth."""
+    """Mark the referee's report, and then its report once its questions have been answered from the truth."""
     referee = _fed(Referee(rules), {}, sightings)
     answers = dict[tuple[int, int], Answer]()
-    account = report(judge_game(referee.game()))
-    marks = mark(truth, account)
+    reported = report(judge_game(referee.game()))
+    marks = mark(truth, reported)
     for _ in range(_ROUNDS_OF_QUESTIONS):
-        if (updated := _answered(truth, account, answers)) == answers:
+        if (updated := _answered(truth, reported, answers)) == answers:
             break
         answers = updated
         if not all(referee.tell(*key, answer) for key, answer in answers.items()):
             referee = _fed(Referee(rules), answers, sightings)
-        account = report(judge_game(referee.game()))
-    marks["exact once answered"] = mark(truth, account)["exact"]
+        reported = report(judge_game(referee.game()))
+    marks["exact once answered"] = mark(truth, reported)["exact"]
     return marks
 
 
@@ -129,13 +129,13 @@ def _fed(referee: Referee, answers: Answers, sightings: list[Sighting]) -> Refer
     return referee
 
 
-def _answered(truth: Json, account: Json, answers: Answers) -> Answers:
-    """The answers so far, and the true answer to each question in the account, but to no other."""
-    answers, seats = dict(answers), match_seats(truth, account)
-    for true_number, number in match_hands(truth, account).items():
+def _answered(truth: Json, reported: Json, answers: Answers) -> Answers:
+    """The answers so far, and the true answer to each question in the report, but to no other."""
+    answers, seats = dict(answers), match_seats(truth, reported)
+    for true_number, number in match_hands(truth, reported).items():
         true = truth["hands"][true_number]
         counts = {score["seat"]: score for score in true["seats"]}
-        for question, (seat, true_seat) in product(account["hands"][number]["questions"], seats.items()):
+        for question, (seat, true_seat) in product(reported["hands"][number]["questions"], seats.items()):
             so_far = answers.get((number, seat), Answer())
             if question["topic"] in CALL_TOPICS and true["call"] and true["call"]["seat"] == true_seat:
                 answers[number, seat] = replace(so_far, called=True)

@@ -78,7 +78,7 @@ class Decks:
             with writing(decks_file()):
                 decks_file().unlink(missing_ok=True)
                 forget_recordings()
-            self._read_by([])
+            self._update_recognizer([])
 
     @contextmanager
     def _changing(self) -> Iterator[LearnedDecks]:
@@ -86,10 +86,10 @@ class Decks:
             yield (learned := LearnedDecks.load(decks_file()))
             learned.save(decks_file())
             forget_recordings()
-            self._read_by(learned.examples)
+            self._update_recognizer(learned.examples)
 
-    def _read_by(self, examples: Sequence[Example]) -> None:
-        """Update the networks if they are open. If not, they will read the saved file when they are opened."""
+    def _update_recognizer(self, examples: Sequence[Example]) -> None:
+        """Networks that are not open yet will read the saved file when they are."""
         if self._recognizer:
             self._recognizer.reader.remember(examples)
 

@@ -34,8 +34,8 @@ def cached(recording: Recording, watching: Iterator[Sighting], reached: Callable
     warnings = file.with_suffix(".warnings")
     if warnings.exists() and _is_whole(file):
         saved = warnings.read_text(encoding="utf-8")
-        for path, blank in _blanks(recording.chapters):
-            saved = saved.replace(blank, path)
+        for path, placeholder in _placeholders(recording.chapters):
+            saved = saved.replace(placeholder, path)
         recording.warnings[:] = saved.splitlines()
         for sighting in load_sightings(file):
             yield sighting
@@ -51,16 +51,16 @@ def cached(recording: Recording, watching: Iterator[Sighting], reached: Callable
     # The warnings are written last, so they also say that the recording was watched to its end.
     if writer.is_whole:
         text = "\n".join(recording.warnings)
-        for path, blank in _blanks(recording.chapters):
-            text = text.replace(path, blank)
+        for path, placeholder in _placeholders(recording.chapters):
+            text = text.replace(path, placeholder)
         with suppress(OSError):
             warnings.write_text(text, encoding="utf-8")
 
 
-def _blanks(chapters: Sequence[Chapter]) -> list[tuple[str, str]]:
+def _placeholders(chapters: Sequence[Chapter]) -> list[tuple[str, str]]:
     """What stands for each path in saved warnings. The longest come first, since one path may hold another."""
-    blanks = ((str(chapter.path), f"{{video{index or ''}}}") for index, chapter in enumerate(chapters))
-    return sorted(blanks, key=lambda pair: -len(pair[0]))
+    placeholders = ((str(chapter.path), f"{{video{index or ''}}}") for index, chapter in enumerate(chapters))
+    return sorted(placeholders, key=lambda pair: -len(pair[0]))
 
 
 def _fingerprint(chapters: Sequence[Chapter]) -> str:

@@ -30,16 +30,16 @@ class HandAnswers:
 
 def gather_answers(logged: Sequence[LoggedChange]) -> tuple[HandAnswers, Effects]:
     """The answers that stand, and what became of the changes that do not."""
-    resumed = max((place for place, each in enumerate(logged) if isinstance(each.change, PlayedOn)), default=0)
+    resumed = max((index for index, each in enumerate(logged) if isinstance(each.change, PlayedOn)), default=0)
     effects = {each.key: Effect.LAPSED for each in logged[:resumed] if isinstance(each.change, Counted | Called)}
     answers = HandAnswers()
-    topics = list[tuple[LoggedChange, list[object]]]()
+    subjects = list[tuple[LoggedChange, list[object]]]()
     for each in logged[resumed:]:
         if isinstance(change := each.change, Called):
             answers.callers = tuple(dict.fromkeys(change.seats))
             answers.call_t = change.t
             answers.emptied.clear()
-            topics.append((each, [Called]))
+            subjects.append((each, [Called]))
         elif isinstance(change, Counted):
             before = answers.counts.get(change.seat, Counted(seat=change.seat))
             merged = before.model_copy(update={"points": None, **change.given()})
@@ -50,8 +50,8 @@ def gather_answers(logged: Sequence[LoggedChange]) -> tuple[HandAnswers, Effects
             elif change.nertz_left != before.nertz_left and change.nertz_left == 0 and not each.migrated:
                 answers.emptied.add(change.seat)
             names = change.given() if change.points is None else ("lake", "nertz_left")
-            topics.append((each, [(change.seat, name) for name in names]))
-    return answers, effects | replaced(topics)
+            subjects.append((each, [(change.seat, name) for name in names]))
+    return answers, effects | replaced(subjects)
 
 
 def with_callers(hand: Hand, answers: HandAnswers, rules: Rules) -> Hand:
@@ -81,14 +81,14 @@ def with_topics(hand: Hand) -> Hand:
     """Give a topic to each question from a store in format 1, which had only its text. The counts say which."""
     lakes_in_doubt = {count.seat for count in hand.counts if _is_wide(count.lake_range)}
 
-    def typed(event: Event) -> Event:
+    def with_topic(event: Event) -> Event:
         if not isinstance(event, Question) or event.topic:
             return event
         if event.seat is None:
             return replace(event, topic=Topic.CALLER)
         return replace(event, text="", topic=Topic.LAKE if event.seat in lakes_in_doubt else Topic.NERTZ_LEFT)
 
-    return replace(hand, events=tuple(map(typed, hand.events)))
+    return replace(hand, events=tuple(map(with_topic, hand.events)))
 
 
 def missing_call(result: HandResult, answers: HandAnswers) -> Question | None:

@@ -57,12 +57,12 @@ def place_of(seat: int, seat_at: Mapping[int, int]) -> int:
     return next((place for place, there in seat_at.items() if there == seat), seat)
 
 
-def replaced(topics: Sequence[tuple[LoggedChange, Iterable[Hashable]]]) -> Effects:
-    """Mark as replaced each change whose topics are all covered by later changes."""
-    spoken: set[Hashable] = set()
+def replaced(subjects: Sequence[tuple[LoggedChange, Iterable[Hashable]]]) -> Effects:
+    """Mark as replaced each change whose subjects are all covered by later changes."""
+    covered: set[Hashable] = set()
     effects: Effects = {}
-    for each, its_topics in reversed(topics):
-        if spoken.issuperset(own := set(its_topics)):
+    for each, its_subjects in reversed(subjects):
+        if covered.issuperset(own := set(its_subjects)):
             effects[each.key] = Effect.REPLACED
-        spoken |= own
+        covered |= own
     return effects

@@ -120,7 +120,7 @@ def as_actual_play(play: Play | None) -> ActualPlay | None:
 def _events(hand: Hand, plays: Sequence[KnownPlay]) -> Iterator[Event]:
     """The hand's events with the corrected plays.
 
-    Each play keeps its place, since events with the same time are taken as listed.
+    Each play keeps its position, since events with the same time are taken as listed.
     """
     revised = (play.now for play in plays)
     yield from filter(None, [next(revised) if isinstance(event, Play) else event for event in hand.events])

@@ -57,7 +57,7 @@ def seats_in(change: BaseModel) -> set[int]:
 
 
 def relocated(where: PileLocations, numbers: Mapping[int, int]) -> PileLocations:
-    return replace(where, seats={numbers.get(seat, seat): places for seat, places in where.seats.items()})
+    return replace(where, seats={numbers.get(seat, seat): piles for seat, piles in where.seats.items()})
 
 
 def shifted(hand: Hand, seconds: float) -> Hand:

@@ -67,7 +67,7 @@ class Bot:
     def _cheat_or_slip(self) -> Script | None:
         scene = self._scene
         self._shout_too_soon()
-        for foul in scene.chances(CARD_CHEATS):
+        for foul in scene.fouls_due(CARD_CHEATS):
             if choice := self._first_open(CARD_CHEATS[foul](self._table, self._seat)):
                 scene.claim(foul)
                 return self._reach(choice, foul)

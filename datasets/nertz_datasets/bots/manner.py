@@ -43,7 +43,9 @@ class Role(Enum):
 
     ALONE = "alone"
     EXTERMINATOR = "exterminator"
+    """The partner who plays the Nertz pile and the river."""
     RUNNER = "runner"
+    """The partner who turns the stream and plays the waste."""
 
     def works(self, source: Pile | Column) -> bool:
         return self is Role.ALONE or (source in (Pile.STREAM, Pile.WASTE)) == (self is Role.RUNNER)

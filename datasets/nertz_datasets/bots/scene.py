@@ -64,7 +64,7 @@ class Scene:
             for (other, _), play in self.reaching.items()
         )
 
-    def chances(self, among: Iterable[Foul]) -> list[Foul]:
+    def fouls_due(self, among: Iterable[Foul]) -> list[Foul]:
         """The fouls among these that are due to be planted."""
         return [foul for since, foul in self.wanted if since <= self.now and foul in among]
 

@@ -50,9 +50,8 @@ def fit(examples: Sequence[TrainingExample], old: Mapping[str, float]) -> dict[s
         costs, moved = features @ weights, weights - prior
         every, expected = total_and_chances(costs)
         right, wanted = total_and_chances(costs + misfits)
-        return every - right + _REGULARISATION * moved @ moved / 2, (
-            wanted - expected
-        ) @ features + _REGULARISATION * moved
+        gradient = (wanted - expected) @ features + _REGULARISATION * moved
+        return every - right + _REGULARISATION * moved @ moved / 2, gradient
 
     limits = [(None, 0 if name.startswith(ONLY_FAVOURS) else None) for name in names]
     best = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=limits).x

@@ -22,8 +22,8 @@ export function flags(game, hand) {
       look(game, hand, "flag", { seat, t }),
     );
   };
-  const isOpen = hand.stage !== "playing" && hand.flags.some(({ status }) => status === "open");
-  const caution = isOpen && h("small.muted", {}, "A flag changes no points unless the table says so.");
+  const isUndecided = hand.stage !== "playing" && hand.flags.some(({ status }) => status === "open");
+  const caution = isUndecided && h("small.muted", {}, "A flag changes no points unless the table says so.");
   return hand.flags.length > 0 && h("div.flags", {}, hand.flags.map(line), caution);
 }
 

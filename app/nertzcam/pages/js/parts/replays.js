@@ -2,7 +2,7 @@
 
 import { sleep } from "../api.js";
 import { h, useEffect, useState } from "../dom.js";
-import { paint } from "../review/stage.js";
+import { paint } from "../review/video-panel.js";
 import { Viewer } from "../review/viewer.js";
 
 const WAIT_MS = 3000; // For people to read the scores, and for the last of the video to reach the disk.

@@ -7,7 +7,7 @@ import { correctHand } from "../parts/counts.js";
 import { download } from "../parts/download.js";
 import { isAboutCounts } from "../words.js";
 import { changePlay } from "./plays.js";
-import { finishLine, timeRace } from "./races.js";
+import { raceResult, timeRace } from "./races.js";
 import { accuse, dismiss, rule } from "./rulings.js";
 import { clock } from "./time.js";
 
@@ -36,7 +36,7 @@ export function evidence(viewer, moment) {
     charge &&
       h("p.muted", {}, h("b", {}, "The rule. "), charge.rule, charge.status === "open" && ` ${charge.certainty}`),
     charge && charge.status !== "open" && outcome(viewer, moment),
-    finish && finishLine(viewer, moment),
+    finish && raceResult(viewer, moment),
     h(
       "div.row",
       {},

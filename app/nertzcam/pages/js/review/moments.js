@@ -47,7 +47,7 @@ export function row(viewer, moment) {
   const status = kind === "flag" && (charge.status === "open" ? "to be ruled on" : charge.status);
   const open = () => {
     viewer.select(moment);
-    document.querySelector(".stage")?.scrollIntoView({ block: "nearest" });
+    document.querySelector(".video-panel")?.scrollIntoView({ block: "nearest" });
   };
   return button(
     [

@@ -7,7 +7,7 @@ import { button, seatName } from "../parts/common.js";
 import { seatField } from "./fields.js";
 import { clock } from "./time.js";
 
-export function finishLine(viewer, { finish, cards, t: raced }) {
+export function raceResult(viewer, { finish, cards, t: raced }) {
   const { game, scored } = viewer;
   const award = (winner) => {
     const { seat: loser } = finish.finishers.find(({ seat }) => seat !== winner);

@@ -75,7 +75,7 @@ export function recordingTools(viewer) {
 function seatButton(viewer) {
   const toggle = () => {
     viewer.change({ marking: !viewer.marking });
-    document.querySelector(".stage")?.scrollIntoView({ block: "nearest" });
+    document.querySelector(".video-panel")?.scrollIntoView({ block: "nearest" });
   };
   return button("Mark a seat", toggle, { "aria-pressed": `${viewer.marking}`, disabled: !viewer.segment });
 }

@@ -2,7 +2,7 @@
 
 import { command, get, request } from "../api.js";
 import { scoredSeats } from "../live.js";
-import { Player } from "./player.js";
+import { VideoPlayer } from "./video-player.js";
 
 const AROUND_SECONDS = 45;
 const LAST_SECONDS = 20;
@@ -30,7 +30,7 @@ export class Viewer {
   /** `hand` is 0 where a recording has none. `redraw` brings the page up to date. */
   constructor(id, hand, redraw) {
     Object.assign(this, { id, hand, redraw });
-    this.player = new Player(this, () => this.#onframe());
+    this.player = new VideoPlayer(this, () => this.#onframe());
   }
 
   get game() {

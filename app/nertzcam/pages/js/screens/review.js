@@ -9,8 +9,8 @@ import { stopwatch } from "../review/races.js";
 import { recordingState, recordingTools } from "../review/recording.js";
 import { breakdown, scores } from "../review/scores.js";
 import { sharing } from "../review/share.js";
-import { paint, stage, togglePlay } from "../review/stage.js";
 import { timeline } from "../review/timeline.js";
+import { paint, togglePlay, videoPanel } from "../review/video-panel.js";
 import { Viewer } from "../review/viewer.js";
 import { when } from "../words.js";
 
@@ -80,7 +80,7 @@ function content(viewer) {
     h(
       "div.bench",
       {},
-      h("div.stack.viewing", {}, stage(viewer), timeline(viewer)),
+      h("div.stack.viewing", {}, videoPanel(viewer), timeline(viewer)),
       h("div.stack.judging", {}, scores(viewer), beside),
     ),
     h("div.panels", {}, below),

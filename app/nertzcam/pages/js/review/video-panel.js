@@ -10,14 +10,14 @@ const SPEEDS = { "¼×": 0.25, "½×": 0.5, "1×": 1 };
 const ZOOM = 1.5;
 const LEAST_SPAN = 60;
 
-export function stage(viewer) {
+export function videoPanel(viewer) {
   const { player, focus, segment } = viewer;
   if (!segment) return notice("info", "There is no video of this hand. Its plays can still be looked at and ruled on.");
   const tool = (label, name, onclick, props) => button(label, onclick, { "aria-label": name, title: name, ...props });
   const pressed = (on) => ({ "aria-pressed": `${Boolean(on)}` });
   const speed = ([label, value]) => h("option", { value, selected: value === player.speed }, label);
   return h(
-    "div.stage",
+    "div.video-panel",
     {},
     h("canvas.picture", {
       role: "img",

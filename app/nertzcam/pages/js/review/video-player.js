@@ -7,7 +7,7 @@ import { Sound } from "./sound.js";
 const SHARPEN_MS = 800; // Fetching the original any sooner could hold up the next step.
 const FRAME_MS = 1000 / 30;
 
-export class Player {
+export class VideoPlayer {
   /** The time of the frame that shows, and its picture. */
   t = 0;
   picture = null;
