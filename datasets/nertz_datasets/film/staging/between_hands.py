@@ -17,7 +17,6 @@ _POINTS = {Loose.DECK: 70j, Loose.UNSORTED: -110j, Loose.CUT: 95 + 70j}
 _SWEEP_SECONDS = 0.75
 _SORT_SECONDS = 1.2
 _SHUFFLE_SECONDS = 0.55
-_CARRYING_SHARE = 0.55
 
 
 def unpack(table: Tabletop, seat: StagedSeat) -> None:
@@ -92,8 +91,7 @@ def _shuffle(table: Tabletop, seat: StagedSeat, t: float, times: int) -> float:
 
 
 def _carry(table: Tabletop, seat: StagedSeat, to: dict[Piece, PieceSpot], t: float, seconds: float) -> float:
-    table.carry(seat.crew.for_stream, to, t + seconds * (1 - _CARRYING_SHARE), t + seconds)
-    return t + seconds
+    return table.reach_and_carry(seat.crew.for_stream, to, t, seconds)
 
 
 def _heaped(seat: StagedSeat, pieces: Iterable[Piece], pile: Loose) -> dict[Piece, PieceSpot]:

@@ -13,10 +13,9 @@ from nertz_datasets.film.staging.moment import Loose, PileId, PileKind
 from nertz_datasets.film.staging.motion import TablePose, scatter
 from nertz_datasets.film.staging.seat import StagedSeat
 from nertz_datasets.film.staging.setting import SortStyle
-from nertz_datasets.film.staging.tabletop import Piece, PieceSpot, Tabletop
+from nertz_datasets.film.staging.tabletop import CARRYING_SHARE, Piece, PieceSpot, Tabletop
 
 _TAKE_SECONDS = 1.0
-_CARRYING_SHARE = 0.55
 _SORT_SECONDS = (0.7, 1.2)
 _COUNT_SECONDS = (0.35, 0.6)
 
@@ -141,7 +140,7 @@ class Sorting:
             for piece, spot in to.items():
                 self._table.move(piece, t, t + _TAKE_SECONDS / 2, spot)
             return t + _TAKE_SECONDS
-        self._table.carry(hand, to, t + _TAKE_SECONDS * _CARRYING_SHARE, t + _TAKE_SECONDS)
+        self._table.carry(hand, to, t + _TAKE_SECONDS * CARRYING_SHARE, t + _TAKE_SECONDS)
         hand.withdraw()
         return hand.free_at
 
@@ -149,5 +148,4 @@ class Sorting:
         return self._table.on_top(place, at.place(scatter(self._rng, 5, 0.15)), face_up=self._face_up)
 
     def _carry(self, seat: StagedSeat, to: dict[Piece, PieceSpot], t: float, seconds: float) -> float:
-        self._table.carry(seat.crew.for_row[-1], to, t + seconds * (1 - _CARRYING_SHARE), t + seconds)
-        return t + seconds
+        return self._table.reach_and_carry(seat.crew.for_row[-1], to, t, seconds)

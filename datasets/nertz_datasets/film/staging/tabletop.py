@@ -15,6 +15,8 @@ from nertz_engine import Card
 
 _LIFT_SECONDS = 0.14
 _LAY_SECONDS = 0.2
+CARRYING_SHARE = 0.55
+"""Of the time that a move takes outside play, the share in which the cards are held. The rest is the reach."""
 
 
 class Piece(NamedTuple):
@@ -86,6 +88,11 @@ class Tabletop:
         for number, run in enumerate(runs):
             self._lift(hand, run, lifted + number * pace, min(pace / 2, _LIFT_SECONDS))
         self._lay(hand, to, landed)
+
+    def reach_and_carry(self, hand: PlayerHand, to: dict[Piece, PieceSpot], t: float, seconds: float) -> float:
+        """Start to reach at `t`, and have the pieces down `seconds` later. Returns that time."""
+        self.carry(hand, to, t + seconds * (1 - CARRYING_SHARE), t + seconds)
+        return t + seconds
 
     def _lift(self, hand: PlayerHand, pieces: Sequence[Piece], t: float, seconds: float) -> None:
         """Reach for pieces and take hold of them at `t`, squaring them up a little."""
