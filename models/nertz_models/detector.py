@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -26,7 +27,7 @@ class Find:
     pose: Pose
     score: float
 
-    @property
+    @cached_property
     def anchor(self) -> Vector:
         """Where the part itself is."""
         return self.pose.point(*self.part.anchor)

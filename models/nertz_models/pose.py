@@ -62,8 +62,13 @@ class Pose:
 
     @staticmethod
     def anchored(part: Part, at: Vector, across: Vector, down: Vector) -> Pose:
-        x, y = part.anchor
-        return Pose(Pose(at, across, down).point(1 - x, 1 - y), across, down)
+        return Pose.of_complex(part.anchor, *(complex(*vector.tolist()) for vector in (at, across, down)))
+
+    @staticmethod
+    def of_complex(anchor: tuple[float, float], at: complex, across: complex, down: complex) -> Pose:
+        """The card whose `anchor` is `at`. Python's own numbers are several times quicker than arrays of two."""
+        centre = at + (0.5 - anchor[0]) * across + (0.5 - anchor[1]) * down
+        return Pose(*(np.array((vector.real, vector.imag)) for vector in (centre, across, down)))
 
     @cached_property
     def width(self) -> float:
@@ -76,7 +81,6 @@ class Pose:
         return np.array([self.point(x, y) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))])
 
     def point(self, x: float, y: float) -> Vector:
-        # Plain floats are several times quicker than arrays of two, and this runs for every card in every look.
         (cx, cy), (ax, ay), (dx, dy) = self.centre.tolist(), self.across.tolist(), self.down.tolist()
         return np.array((cx + (x - 0.5) * ax + (y - 0.5) * dx, cy + (x - 0.5) * ay + (y - 0.5) * dy))
 
@@ -95,10 +99,16 @@ class Pose:
 
     def projected(self, homography: Vector, anchor: tuple[float, float] = (0.5, 0.5)) -> Pose:
         """A parallelogram does not stay one, so it is exact only at the `anchor`."""
-        at = self.point(*anchor)
-        at, right, below = project(homography, np.array([at, at + self.across / 100, at + self.down / 100]))
-        across, down = (right - at) * 100, (below - at) * 100
-        return Pose(at + (0.5 - anchor[0]) * across + (0.5 - anchor[1]) * down, across, down)
+        (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
+
+        def mapped(point: complex) -> complex:
+            x, y = point.real, point.imag
+            return complex(a * x + b * y + c, d * x + e * y + f) / (g * x + h * y + i or math.nan)
+
+        centre, across, down = (complex(*vector.tolist()) for vector in (self.centre, self.across, self.down))
+        at = centre + (anchor[0] - 0.5) * across + (anchor[1] - 0.5) * down
+        there = mapped(at)
+        return Pose.of_complex(anchor, there, *((mapped(at + side / 100) - there) * 100 for side in (across, down)))
 
 
 def project(homography: Vector, points: Vector) -> Vector:

@@ -73,6 +73,9 @@ class FoundCard:
         """Where its indices show."""
         return [read.find.anchor for read in self.reads if read.find.part.is_index]
 
+    def is_within(self, card_widths: float, point: Sequence[float]) -> bool:
+        return math.dist(self.pose.centre.tolist(), point) <= card_widths * self.pose.width
+
 
 def card_name(card: Card, chance: float) -> str:
     """As people are shown it."""
@@ -86,9 +89,9 @@ def read_cards(reader: Reader, picture: Image, finds: Sequence[Find]) -> list[Fo
     )
     cards: list[FoundCard] = []
     for read in reads:
-        misfits = [_misfit(card, read) for card in cards]
-        if misfits and min(misfits) < 1:
-            n = misfits.index(min(misfits))
+        at = read.find.pose.centre.tolist()
+        misfits = {n: _misfit(card, read) for n, card in enumerate(cards) if card.is_within(1, at)}
+        if misfits and misfits[n := min(misfits, key=misfits.__getitem__)] < 1:
             if not any(_repeats(read.find, other.find) for other in cards[n].reads):
                 cards[n] = FoundCard(cards[n].pose, (*cards[n].reads, read))
         else:
@@ -112,8 +115,9 @@ def without_jokers(cards: list[FoundCard]) -> list[FoundCard]:
 def _joined(cards: list[FoundCard]) -> list[FoundCard]:
     joined: list[FoundCard] = []
     for card in cards:
+        at = card.pose.centre.tolist()
         for n, other in enumerate(joined):
-            if both := _as_one(other, card):
+            if other.is_within(2, at) and (both := _as_one(other, card)):
                 joined[n] = both
                 break
         else:
@@ -123,7 +127,7 @@ def _joined(cards: list[FoundCard]) -> list[FoundCard]:
 
 def _as_one(card: FoundCard, other: FoundCard) -> FoundCard | None:
     """Two that may have one name are one card if their faces lie in one place, or their corners fit together."""
-    if _apart(card.pose, other.pose) > 2 or np.exp(card.log_chances + other.log_chances).sum() < _MAY_AGREE:
+    if np.exp(card.log_chances + other.log_chances).sum() < _MAY_AGREE:
         return None
     reads = card.reads + other.reads
     if card.whole and (other.whole or len(other.indices) > 1) and _apart(card.pose, other.pose) < _SAME_PLACE:
@@ -146,8 +150,6 @@ def _presence(read: Read) -> float:
 def _misfit(card: FoundCard, read: Read) -> float:
     """Below 1 if the read is of this card. The more the two agree on the name, the further apart they may lie."""
     find, apart = read.find, _apart(card.pose, read.find.pose)
-    if apart > 1:
-        return np.inf
     agree = float(np.exp(card.log_chances + read.log_chances).sum())
     if not find.part.is_index:
         return apart / (0.7 if agree > 0.2 else 0.3)
