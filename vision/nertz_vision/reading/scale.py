@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
 from nertz_models.detector import Detector, Find
 from nertz_models.maps import CARD_WIDTH
 from nertz_models.pose import Image
-from nertz_vision.reading.parallel import in_parallel
 
 FRAME_TO_CARD = 1.4
 """A card with a jumbo index seems this much too small if its printed frame is taken for its edge."""
@@ -46,8 +44,8 @@ def find_at_any_scale(detector: Detector, picture: Image) -> list[Find]:
     guesses = np.maximum([*guesses, guesses[-1] * FRAME_TO_CARD], CARD_WIDTH / 2)
     return [
         find
-        for guess, detection in zip(guesses, in_parallel(partial(detector.detect, picture), guesses), strict=True)
-        for find in detection.finds
+        for guess in guesses
+        for find in detector.detect(picture, guess).finds
         if abs(np.log(find.pose.width / guess)) < np.log(_STEP)
     ]
 

@@ -13,7 +13,6 @@ from nertz_models.detector import Detector, Find
 from nertz_models.maps import CARD_WIDTH
 from nertz_models.pose import CARD_ASPECT, Image, Pose, Vector, project, scaling, warp
 from nertz_vision.media.pixels import Size
-from nertz_vision.reading.parallel import in_parallel
 from nertz_vision.reading.scale import FRAME_TO_CARD
 
 LEAST_CARDS = 4
@@ -89,7 +88,7 @@ def find_from_above(detector: Detector, picture: Image, finds: Sequence[Find]) -
         return []
     # The detector understates a steep slant, so the usual one is tried whatever the cards' shapes say.
     trials = [slant for slant in (fit_slant(size, cards), Slant(_PROPPED)) if slant.tilt > _SLIGHT]
-    plain, *others = in_parallel(levelled, [Slant(0), *trials])
+    plain, *others = map(levelled, [Slant(0), *trials])
     best = max([plain, *others], key=_quality)
     if best is plain:
         return []
