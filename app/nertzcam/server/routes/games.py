@@ -38,13 +38,14 @@ class RuleSetsView(BaseModel):
 
 
 @router.get("/live", response_model=LiveView, responses={204: {"description": "Nothing has changed."}})
-def show_live(
+async def show_live(
     context: ContextDep, role: RoleDep, since: Annotated[str, Query(max_length=40)] = ""
 ) -> LiveView | Response:
     """The table as it is now.
 
     `since` is the version that the page has. Any hand that is as it was then comes as null.
     """
+    # Nothing here waits, and a trip to the thread pool and back would cost more than the answer.
     context.session.try_saving_again()
     view = view_live(context.night, context.current_game(), role)
     return context.versions.changes(view, since) or Response(status_code=204)
