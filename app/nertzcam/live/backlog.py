@@ -3,32 +3,36 @@
 import math
 import threading
 from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from nertz_vision.media import Frame
-from nertz_vision.media.packing import Unpack, pack
+from nertz_vision.media import Frame, Loudness
+from nertz_vision.media.packing import pack
 from nertz_vision.watcher.watcher import SAMPLE_SECONDS
-from nertzcam.live.sources.source import Item
+from nertzcam.live.sources.source import Item, Packet, Sound
 from nertzcam.live.spool import Spool
 
 MOST_SECONDS = 600
 
 _FULL_HD = 1920 * 1080
-_PIXELS_IN_MEMORY = 45 * _FULL_HD
+_BYTES_IN_MEMORY = 90_000_000
 _MOST_SOUNDS = 100 * MOST_SECONDS
 _SKIP_SECONDS = 2.0  # The referee allows for a gap, but would not notice that a frame was missing here and there.
 
 
-class _Spooled(NamedTuple):
+class _Entry(NamedTuple):
     t: float
-    unpack: Unpack
+    is_packet: bool
+    item: Frame | Packet | Callable[[bytes], Frame | Packet]
+    """If it is in the spool, this makes it again."""
 
 
 class Backlog:
-    """Frames that memory has no room for wait on the disk, though only those that the watcher would look at.
+    """Keeps the sound, the packets, and the frames that the watcher would look at. Video overflows to the disk.
 
-    One thread puts, and one gets.
+    One thread at a time puts each kind of item, and one gets.
     """
 
     def __init__(self, folder: Path, can_wait: bool = False) -> None:
@@ -38,76 +42,88 @@ class Backlog:
         self.skipped_until = -math.inf
         """The end of the last gap that had to be left, for want of room on the disk too."""
         self._can_wait, self._spool = can_wait, Spool(folder)
-        self._frames = deque[Frame | _Spooled]()
-        self._sounds = deque[Item](maxlen=_MOST_SOUNDS)
-        self._pixels, self._sampled = 0, -math.inf
+        self._video = deque[_Entry]()
+        self._sounds = deque[Sound | Loudness](maxlen=_MOST_SOUNDS)
+        self._bytes, self._awaits_keyframe = 0, False
         self._changed = threading.Condition()
         self._closed = False
 
     def put(self, item: Item) -> None:
-        if not isinstance(item, Frame):
+        if isinstance(item, Frame):
+            is_watched = item.t >= max(self.newest + SAMPLE_SECONDS, self.skipped_until)
+            if is_watched and (self._spans_too_long(item.t) or not self._keep(item)):
+                self.skipped_until = item.t + _SKIP_SECONDS
+        elif isinstance(item, Packet):
+            if item.is_key or not self._awaits_keyframe:  # Those that follow a lost packet cannot be decoded.
+                self._awaits_keyframe = not self._keep(item)
+        else:
             with self._changed:
                 self._sounds.append(item)
                 self._changed.notify_all()
-        elif item.t >= self.skipped_until:
-            self._put_frame(item)
 
     def get(self) -> Item | None:
         """The earliest item, or None once it is closed and empty."""
         with self._changed:
-            self._changed.wait_for(lambda: self._frames or self._sounds or self._closed)
-            if self._sounds and not (self._frames and self._frames[0].t <= self._sounds[0].t):
+            self._changed.wait_for(lambda: self._video or self._sounds or self._closed)
+            first = self._video[0] if self._video else None
+            if self._sounds and not (first and (first.is_packet or first.t <= self._sounds[0].t)):
                 return self._sounds.popleft()
-            if not self._frames:
+            if not first:
                 return None
-            if isinstance(frame := self._frames.popleft(), Frame):
-                self._pixels -= _room_for(frame)
+            if isinstance(item := self._video.popleft().item, Frame | Packet):
+                self._bytes -= _room_for(item)
                 self._changed.notify_all()
-                return frame
+                return item
             data = self._spool.get()
-        return frame.unpack(data)
+        return item(data)
 
     def close(self, discard: bool = False) -> None:
         with self._changed:
             self._closed = True
             if discard:
-                self._frames.clear()
+                self._video.clear()
                 self._sounds.clear()
                 self._spool.clear()
             self._changed.notify_all()
 
-    def _put_frame(self, frame: Frame) -> None:
-        if is_wanted := frame.t >= self._sampled + SAMPLE_SECONDS:
-            self._sampled = frame.t
+    def _spans_too_long(self, t: float) -> bool:
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or not self._can_wait or self._pixels < _PIXELS_IN_MEMORY)
-            if self._closed or (self._spool and not is_wanted):
-                return
-            if self._frames and frame.t > self._frames[0].t + MOST_SECONDS:
-                self.skipped_until = frame.t + _SKIP_SECONDS
-                return
-            if self._pixels < _PIXELS_IN_MEMORY:
-                self._pixels += _room_for(frame)
-                self._keep(frame)
-                return
-        if is_wanted:
-            self._spool_frame(frame)
+            return not self._can_wait and bool(self._video) and t > self._video[0].t + MOST_SECONDS
 
-    def _spool_frame(self, frame: Frame) -> None:
-        data, unpack = pack(frame)
+    def _keep(self, item: Frame | Packet) -> bool:
+        """False if there is no room, on the disk either."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or not self._can_wait or self._bytes < _BYTES_IN_MEMORY)
+            if self._closed:
+                return True
+            if self._bytes < _BYTES_IN_MEMORY:
+                self._bytes += _room_for(item)
+                self._append(_Entry(item.t, isinstance(item, Packet), item))
+                return True
+        data, unpack = pack(item) if isinstance(item, Frame) else _pack(item)
         with self._changed:
             try:
                 if not self._closed:
                     self._spool.put(data)
-                    self._keep(_Spooled(frame.t, unpack))
+                    self._append(_Entry(item.t, isinstance(item, Packet), unpack))
             except OSError:
-                self.skipped_until = frame.t + _SKIP_SECONDS
+                return False
+        return True
 
-    def _keep(self, frame: Frame | _Spooled) -> None:
-        self._frames.append(frame)
-        self.newest = frame.t
+    def _append(self, entry: _Entry) -> None:
+        self._video.append(entry)
+        if not entry.is_packet:
+            self.newest = entry.t
         self._changed.notify_all()
 
 
-def _room_for(frame: Frame) -> int:
-    return max(math.prod(frame.size), _FULL_HD)
+def _pack(packet: Packet) -> tuple[bytes, Callable[[bytes], Packet]]:
+    empty = replace(packet, data=b"")
+    return packet.data, lambda data: replace(empty, data=data)
+
+
+def _room_for(item: Frame | Packet) -> int:
+    if isinstance(item, Packet):
+        return len(item.data)
+    pixels = max(math.prod(item.size), _FULL_HD)
+    return pixels * 3 // 2 if item.decoded else pixels * 3

@@ -11,7 +11,7 @@ from typing import Literal
 
 from nertz_engine import InputError
 from nertz_vision.media import Frame
-from nertzcam.live.sources.source import CameraError, CameraSource, Item
+from nertzcam.live.sources.source import CameraError, CameraSource, Item, Packet
 
 _TICK = 0.001
 
@@ -82,5 +82,5 @@ class Capture:
                     self._times.append(item.t)
                     self._deliver(item)
                 else:
-                    self.has_sound = True
+                    self.has_sound |= not isinstance(item, Packet)
                     self._deliver(replace(item, t=item.t + shift))

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from nertz_vision.media import Frame
 from nertzcam.household.home import open_recognizer
 from nertzcam.live.advice import on_frame_rate
 from nertzcam.live.choosing import choice_for, source_for
-from nertzcam.live.fragmented_mp4 import FragmentedMp4
+from nertzcam.live.encoder import Encoder
 from nertzcam.live.recorder import RESERVE_BYTES
 from nertzcam.live.sources.microphone import Microphone
 from nertzcam.live.sources.source import CameraError, CameraSource
@@ -94,9 +93,9 @@ def _speed() -> Finding:
     began = time.perf_counter()
     detector.detect(frames[1].bgr(), 75)
     looked = time.perf_counter()
-    with TemporaryDirectory() as scratch, closing(FragmentedMp4(Path(scratch, "trial.mp4"), frames[0], False)) as mp4:
+    with closing(Encoder(lambda _: None, lambda: 0, can_wait=True)) as encoder:
         for frame in frames:
-            mp4.add_frame(frame)
+            encoder.add(frame)
     look, save = looked - began, (time.perf_counter() - looked) / len(frames)
     text = f"A look at the whole table takes {look * 1000:.0f} ms, and saving a frame {save * 1000:.0f} ms."
     if look > _TABLE_SECONDS or save > _FRAME_SECONDS:

@@ -1,23 +1,24 @@
-"""The three threads that run while a camera is chosen."""
+"""The threads that run while a camera is chosen."""
 
 import logging
 import math
-import queue
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from nertz_vision.watcher.watcher import SAMPLE_SECONDS
 from nertzcam.household.decks import Decks
 from nertzcam.live import advice
 from nertzcam.live.analysis import Analysis
 from nertzcam.live.backlog import Backlog
 from nertzcam.live.capture import Capture
+from nertzcam.live.encoder import Encoder
 from nertzcam.live.recorder import Recorder
 from nertzcam.live.sources.source import CameraSource, Item
 from nertzcam.session import Session
 from nertzcam.session.buttons import Button
 
-_MOST_TO_RECORD = 30
+_FRAME_SECONDS = 0.025  # A faster camera is encoded at about 30 frames a second.
 _BEHIND_SECONDS = 0.6
 _FAR_BEHIND_SECONDS = 4
 _RECENT_SECONDS = 20
@@ -28,16 +29,17 @@ _log = logging.getLogger(__name__)
 class Pipeline:
     def __init__(self, source: CameraSource, decks: Decks, session: Session) -> None:
         self.backlog = Backlog(session.folder, source.can_wait)
-        self.capture = Capture(source, self.backlog.put)
+        self.capture = Capture(source, self._deliver)
         self.analysis = Analysis(decks, session, self._is_behind)
         self.recorder = Recorder(session, self.analysis.log, lambda: self.analysis.segment)
         self.fault: str | None = None
         self.finished = threading.Event()
         """Set once all of a recording has been scored, or the work has stopped for any other reason."""
-        self._to_record = queue.Queue[Item | None](_MOST_TO_RECORD)
+        self._encoder = Encoder(self.backlog.put, self._frame_spacing, source.can_wait)
+        self._video_fault: str | None = None
         self._session = session
         self._stop = threading.Event()
-        self._threads = [self._start(work) for work in (self._analyse, self._record, self._capture)]
+        self._threads = self._start(self._analyse), self._start(self._capture)
 
     @property
     def lag(self) -> float:
@@ -53,6 +55,10 @@ class Pipeline:
         if self.backlog.newest < self.backlog.skipped_until + _RECENT_SECONDS:
             return f"The referee is {lag:.0f} s behind, and is missing some play. Close other apps, and check the disk."
         return f"The referee is {lag:.0f} s behind, and will catch up. It helps to plug in and close other apps."
+
+    @property
+    def video_trouble(self) -> str | None:
+        return self._video_fault or self.recorder.trouble
 
     def press(self, button: Button, t: float) -> None:
         """Queue a press behind the frames that came before it, unless the analysis has stopped."""
@@ -77,13 +83,20 @@ class Pipeline:
     def stop(self) -> None:
         self._stop.set()
         self.backlog.close(discard=True)
-        *workers, capture = self._threads
-        for thread in workers:
-            thread.join()
+        analysis, capture = self._threads
+        analysis.join()
         capture.join(1)  # It may be waiting on a dead camera, and delivers nothing more.
 
     def _is_behind(self) -> bool:
         return self.backlog.newest > self.analysis.scorer.now + _BEHIND_SECONDS and not self.capture.source.can_wait
+
+    def _frame_spacing(self) -> float:
+        """Only the analysis knows whether a hand is being dealt, so while it is behind, everything is encoded."""
+        lag = self.backlog.newest - self.analysis.scorer.now
+        is_wanted = lag > _BEHIND_SECONDS or (self.analysis.segment and not self.recorder.trouble)
+        if not is_wanted or self.fault or not self._session.snapshot.preferences.options.save_video:
+            return math.inf
+        return SAMPLE_SECONDS if lag > _FAR_BEHIND_SECONDS else _FRAME_SECONDS
 
     def _start(self, work: Callable[[], None]) -> threading.Thread:
         thread = threading.Thread(target=work, name=work.__name__.strip("_"), daemon=True)
@@ -93,29 +106,43 @@ class Pipeline:
     def _capture(self) -> None:
         with self._reporting_faults():
             self.capture.run(self._stop)
+        with self._reporting_video_faults():
+            self._encoder.close()
         self.backlog.close()
 
-    def _record(self) -> None:
-        items = iter(self._to_record.get, None)
-        try:
-            self.recorder.run(items)
-        except Exception:
-            _log.exception("The recorder failed.")
-            self.recorder.trouble = "Video stopped on a fault, which the terminal shows. Scoring goes on."
-        for _ in items:  # Or the analysis would wait for room.
-            pass
+    def _deliver(self, item: Item) -> None:
+        if not self._video_fault:
+            with self._reporting_video_faults():
+                self._encoder.add(item)
+        self.backlog.put(item)
 
     def _analyse(self) -> None:
         with self._reporting_faults():
             for item in iter(self.backlog.get, None):
                 self.analysis.feed(item)
-                self._to_record.put(item)
+                self._record(item)
                 self.capture.source.holds_focus = self._session.current.is_in_play
             if not self._stop.is_set() and not self.fault:
                 self.analysis.finish()
         self.backlog.close(discard=True)
-        self._to_record.put(None)
+        with self._reporting_video_faults():
+            self.recorder.finish()
         self.finished.set()
+
+    def _record(self, item: Item) -> None:
+        with self._reporting_video_faults():
+            if not self._video_fault:
+                self.recorder.add(item)
+            elif self.recorder.recording:
+                self.recorder.finish()
+
+    @contextmanager
+    def _reporting_video_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            _log.exception("Saving the video failed.")
+            self._video_fault = "Video stopped on a fault, which the terminal shows. Scoring goes on."
 
     @contextmanager
     def _reporting_faults(self) -> Iterator[None]:

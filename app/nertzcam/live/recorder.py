@@ -1,6 +1,8 @@
 """Save each hand's video and sightings as it is played. Whatever goes wrong here, the scoring goes on."""
 
+import heapq
 import math
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -9,7 +11,7 @@ import av
 from nertz_vision.media import Frame
 from nertzcam.live.fragmented_mp4 import FragmentedMp4
 from nertzcam.live.sighting_log import SightingLog
-from nertzcam.live.sources.source import Item, Sound
+from nertzcam.live.sources.source import LONGEST_GOP_SECONDS, Item, Packet, Sound
 from nertzcam.record.game import Video
 from nertzcam.session import Session
 from nertzcam.session.reports import add_video
@@ -20,7 +22,6 @@ RESERVE_BYTES = 500_000_000
 
 _CHECK_SECONDS = 2.0
 _IDLE_SECONDS = 300  # A deal may lie unplayed for this long.
-_STEP_SECONDS = 0.025  # Faster cameras are saved at about 30 frames a second.
 
 
 @dataclass(eq=False)
@@ -36,51 +37,87 @@ class Segment:
 
 
 class Recorder:
+    """A video starts at the last keyframe before it is wanted, so the packets and sound since then are kept."""
+
     def __init__(self, session: Session, log: SightingLog, wanted: Callable[[], Segment | None]) -> None:
         self.trouble: str | None = None
         self._session, self._log, self._wanted = session, log, wanted
         self._segment: Segment | None = None
         self._mp4: FragmentedMp4 | None = None
-        self._is_reported = self._has_sound = False
-        self._checked = self._shown = -math.inf
+        self._gop, self._sounds = list[Packet](), deque[Sound]()
+        self._is_reported = False
+        self._checked = -math.inf
 
     @property
     def recording(self) -> bool:
         return self._mp4 is not None
 
-    def run(self, items: Iterable[Item]) -> None:
+    def add(self, item: Item) -> None:
         try:
-            for item in items:
-                try:
-                    if isinstance(item, Frame):
-                        self._record(item)
-                    elif isinstance(item, Sound):
-                        self._has_sound = True
-                        if self._mp4:
-                            self._mp4.add_sound(item)
-                except (OSError, av.FFmpegError) as error:
-                    self._give_up(f"Video cannot be saved ({error.strerror}); check the disk. Scoring goes on.")
-        finally:
-            self._finish()
+            if isinstance(item, Frame):
+                self._follow_segment(item.t)
+            elif isinstance(item, Packet):
+                self._add_packet(item)
+            elif isinstance(item, Sound):
+                self._add_sound(item)
+        except (OSError, av.FFmpegError) as error:
+            self._give_up(f"Video cannot be saved ({error.strerror}); check the disk. Scoring goes on.")
 
-    def _record(self, frame: Frame) -> None:
-        self._log.catch_up()
-        segment = self._wanted() if self._session.snapshot.preferences.options.save_video else None
-        mp4 = self._mp4
-        is_idle = mp4 and segment and not self._is_reported and frame.t > mp4.start + segment.idle_seconds
-        stale = is_idle or (mp4 and mp4.size != frame.size)
-        if segment is not self._segment or stale:
-            self._finish()
-            self._segment, self.trouble = segment, None
-            if segment and self._has_room(frame.t):
-                self._mp4 = FragmentedMp4(self._session.videos.new_path(), frame, self._has_sound)
-                self._log.open(sightings_of(self._mp4.path))
-        if self._mp4 and frame.t > self._shown + _STEP_SECONDS:
-            self._shown = frame.t
-            self._mp4.add_frame(frame)
+    def finish(self) -> None:
+        """End the video that is being saved. It is kept only if it is of a hand."""
+        try:
             self._report_video()
-            if frame.t > self._checked + _CHECK_SECONDS:
-                self._has_room(frame.t)
+            self._log.close()
+        finally:
+            mp4, is_kept, self._mp4, self._is_reported = self._mp4, self._is_reported, None, False
+            if mp4:
+                mp4.close()
+                if not is_kept:
+                    discard(mp4.path)
+
+    def _follow_segment(self, t: float) -> None:
+        self._log.catch_up()
+        if not (is_on := self._session.snapshot.preferences.options.save_video):
+            self._gop.clear()
+        if (segment := self._wanted() if is_on else None) is not self._segment:
+            self.finish()
+            self._segment, self.trouble = segment, None
+        self._report_video()
+        if (mp4 := self._mp4) and segment and not self._is_reported:
+            has_missed_sound = self._sounds and not mp4.has_sound
+            if has_missed_sound or t > mp4.start + segment.idle_seconds:
+                self.finish()
+        if self._mp4 and t > self._checked + _CHECK_SECONDS:
+            self._has_room(t)
+
+    def _add_packet(self, packet: Packet) -> None:
+        if packet.is_key:
+            self._gop = [packet]
+        elif self._gop:
+            self._gop.append(packet)
+        if self._mp4 and self._mp4.shape != packet.shape:
+            self.finish()
+        if self._mp4:
+            self._mp4.add_packet(packet)
+        elif self._gop and self._segment and not self.trouble and self._has_room(packet.t):
+            self._start()
+
+    def _add_sound(self, sound: Sound) -> None:
+        self._sounds.append(sound)
+        while self._sounds[0].t < sound.t - LONGEST_GOP_SECONDS:
+            self._sounds.popleft()
+        if self._mp4:
+            self._mp4.add_sound(sound)
+
+    def _start(self) -> None:
+        self._mp4 = FragmentedMp4(self._session.videos.new_path(), self._gop[0], bool(self._sounds))
+        self._log.open(sightings_of(self._mp4.path))
+        tracks: list[Iterable[Packet | Sound]] = [self._gop, self._sounds]
+        for item in heapq.merge(*tracks, key=lambda item: item.t):
+            if isinstance(item, Packet):
+                self._mp4.add_packet(item)
+            else:
+                self._mp4.add_sound(item)
 
     def _has_room(self, t: float) -> bool:
         """Make room within the budget, or give up on this segment."""
@@ -100,14 +137,5 @@ class Recorder:
             self._is_reported = True
 
     def _give_up(self, trouble: str) -> None:
-        self._finish()
+        self.finish()
         self.trouble = trouble
-
-    def _finish(self) -> None:
-        self._report_video()
-        self._log.close()
-        if self._mp4:
-            self._mp4.close()
-            if not self._is_reported:
-                discard(self._mp4.path)
-        self._mp4, self._is_reported = None, False

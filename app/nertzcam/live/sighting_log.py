@@ -13,7 +13,7 @@ _MOST_WAITING = 10_000  # Several minutes' worth. They pile up only if the recor
 
 
 class SightingLog:
-    """The analysis thread calls `add`, and the recorder's thread calls the rest."""
+    """`add` only notes the sightings, so that a fault in saving them falls on the recorder, which calls the rest."""
 
     def __init__(self) -> None:
         self._added = deque[Sighting](maxlen=_MOST_WAITING)

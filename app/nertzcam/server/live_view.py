@@ -74,7 +74,7 @@ class SightView(BaseModel):
 
 def view_live(night: GameNight, game: GameView, role: Role) -> LiveView:
     pipeline, options = night.pipeline, night.session.snapshot.preferences.options
-    troubles = (pipeline.recorder.trouble, pipeline.delay) if pipeline else ()
+    troubles = (pipeline.video_trouble, pipeline.delay) if pipeline else ()
     return LiveView(
         role=role,
         camera=_camera(pipeline) if pipeline else CameraView(),

@@ -14,7 +14,7 @@ PICTURE = np.full((91, 161, 3), (40, 120, 200), np.uint8)
 
 @pytest.fixture(autouse=True)
 def room_for_one_frame_in_memory(monkeypatch):
-    monkeypatch.setattr(backlog, "_PIXELS_IN_MEMORY", 1)
+    monkeypatch.setattr(backlog, "_BYTES_IN_MEMORY", 1)
 
 
 def through(waiting, items):
@@ -34,7 +34,9 @@ def test_decoded_video_comes_back_from_the_disk_exactly_and_leaves_no_file(demo_
     assert not list(tmp_path.iterdir())
 
 
-def test_a_webcams_frames_wait_at_the_rate_at_which_they_are_watched(tmp_path):
+@pytest.mark.parametrize("memory", [1, 10**9])
+def test_a_webcams_frames_wait_at_the_rate_at_which_they_are_watched(tmp_path, monkeypatch, memory):
+    monkeypatch.setattr(backlog, "_BYTES_IN_MEMORY", memory)
     kept = through(Backlog(tmp_path), [Frame(tick / 30, PICTURE) for tick in range(60)])
     assert [frame.t for frame in kept] == [tick / 30 for tick in range(0, 60, 2)]
     assert np.abs(kept[-1].bgr().astype(int) - PICTURE).max() < 3

@@ -238,7 +238,7 @@ def test_what_a_hand_teaches_is_saved_unless_it_was_the_demo(
     assert len(LearnedDecks.load(decks_file()).unconfirmed) == unconfirmed
 
 
-def fail_as_a_full_disk(self, frame):
+def fail_as_a_full_disk(self, packet):
     raise av.error.OSError(errno.ENOSPC, "No space left on device")
 
 
@@ -246,7 +246,7 @@ def fail_as_a_full_disk(self, frame):
     ("sabotage", "message"),
     [
         (lambda night, patch: patch(recorder, "RESERVE_BYTES", 10**18), "nearly full"),
-        (lambda night, patch: patch(FragmentedMp4, "add_frame", fail_as_a_full_disk), "No space left"),
+        (lambda night, patch: patch(FragmentedMp4, "add_packet", fail_as_a_full_disk), "No space left"),
         (lambda night, patch: night.session.write(Draft.prefer, options=Options(video_gigabytes=0.0001)), "budget"),
     ],
 )

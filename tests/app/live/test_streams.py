@@ -13,7 +13,11 @@ import numpy as np
 import pytest
 
 from nertz_engine import InputError
+from nertz_vision.media import Recording
 from nertzcam.live.sources.network_camera import NetworkCamera
+from nertzcam.session.draft import Draft
+from nertzcam.session.hands import TypeHand
+from nertzcam.store.preferences import Options
 
 PICTURE = np.full((180, 320, 3), (40, 120, 200), np.uint8)
 
@@ -88,6 +92,23 @@ def test_a_stream_is_read_and_reconnects_with_its_clock_running_on(run, eventual
     assert min(steps) > 0
     assert max(steps) > 0.9
     assert np.abs(frames[-1].bgr().astype(int) - PICTURE).max() < 8
+
+
+@pytest.mark.parametrize(("scheme", "handler"), [("http", MjpegCamera), ("rtsp", RtspCamera)])
+def test_a_streams_video_is_saved_across_a_reconnection(
+    server, host, scripted, eventually, network_camera, scheme, handler
+):
+    game = scripted.start(server.session)
+    server.session.write(Draft.prefer, options=Options(referee=False))
+    host.put("camera", json={"kind": "stream", "address": f"{scheme}://{network_camera(handler)}/video"})
+    eventually(lambda: server.night.pipeline.analysis.scorer.now > 3.2)
+    server.night.do(TypeHand(game=game.id, hand=1))
+    (video,) = eventually(lambda: game.now.record.videos)
+    server.night.stop()
+    with Recording(server.session.videos.path(video)) as recording:
+        frames = list(recording)
+    assert (recording.warnings, video.start < 1, video.start + frames[-1].t > 3) == ([], True, True)
+    assert all(np.abs(frame.bgr().astype(int) - PICTURE).max() < 8 for frame in frames)
 
 
 @pytest.mark.parametrize(("path", "cause"), [("page", "sends no video"), ("locked", "as in http://name:password@127")])

@@ -19,14 +19,17 @@ _MISSING_SECONDS = 0.5  # Whole files often end a little short of the length tha
 
 
 class FileReader:
-    """One pass through a file, with times in seconds from `start`. It adds to `warnings` whatever it cannot read."""
+    """One pass through a file, with times in seconds from `start`. It adds to `warnings` whatever it cannot read.
+
+    `origin` is the time of the first frame, on the file's own clock.
+    """
 
     def __init__(self, path: Path, start: float, warnings: list[str]) -> None:
         self.path, self.start, self.warnings = path, start, warnings
         with ExitStack() as resources:
             # Each track has a reader of its own, so neither piles up in memory however the file interleaves them.
             pictures = resources.enter_context(closing(PictureTrack(path, spare_a_core=True)))
-            self.size, self.duration, self._origin = pictures.size, pictures.duration, pictures.origin
+            self.size, self.duration, self.origin = pictures.size, pictures.duration, pictures.origin
             if start:
                 pictures.seek(start)
             self._tracks = [pictures.track]
@@ -42,12 +45,12 @@ class FileReader:
         self._resources.close()
 
     def _open_sound(self, container: InputContainer) -> Iterator[Loudness]:
-        if not (track := sound_track(container, self._origin + self.start if self.start else None)):
+        if not (track := sound_track(container, self.origin + self.start if self.start else None)):
             if container.streams.audio:
                 self.warnings.append(f"The sound of {self.path} uses an unknown codec, so it was left out.")
             return iter(())
         self._tracks.append(track)
-        return _measure(track, self._origin + self.start)
+        return _measure(track, self.origin + self.start)
 
     def _merge(self, frames: Iterator[Frame], loudness: Iterator[Loudness]) -> Iterator[Frame | Loudness]:
         both: list[Iterator[Frame | Loudness]] = [frames, loudness]
@@ -59,8 +62,8 @@ class FileReader:
         self._warn_of_losses()
 
     def _warn_of_losses(self) -> None:
-        reached = max(track.end for track in self._tracks) - self._origin
-        damage = [track.damaged_at - self._origin for track in self._tracks if track.damaged_at is not None]
+        reached = max(track.end for track in self._tracks) - self.origin
+        damage = [track.damaged_at - self.origin for track in self._tracks if track.damaged_at is not None]
         if self.duration is not None and reached < self.duration - _MISSING_SECONDS:
             where = f"{_clock(reached)} of {_clock(self.duration)}"
             self.warnings.append(f"{self.path} is cut off at {where}; it was read as far as it goes.")

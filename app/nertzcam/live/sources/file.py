@@ -4,16 +4,19 @@ import heapq
 import threading
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import av
 
 from nertz_engine import InputError
-from nertz_vision.media import Recording
+from nertz_vision.media.file_reader import FileReader
 from nertz_vision.media.files import replacing
-from nertz_vision.media.track import MediaTrack, open_container
-from nertzcam.live.sources.source import CameraSource, Item, Resampler, Sound
+from nertz_vision.media.track import open_container, sound_track
+from nertzcam.live.sources.copier import PacketCopier
+from nertzcam.live.sources.source import CameraSource, Item, Packet, Resampler, Sound
+
+_STAMPED = "mov", "matroska"  # In other formats, only decoding tells when a packet's picture is shown.
 
 
 class VideoFile(CameraSource):
@@ -23,9 +26,13 @@ class VideoFile(CameraSource):
         self.name, self.can_wait, self._path = path.name, can_wait, path
 
     def read(self, stop: threading.Event) -> Generator[Item, None, None]:
-        with Recording(self._path) as recording, closing(_sound(self._path)) as sound:
+        with (
+            closing(FileReader(self._path, 0, [])) as reader,
+            closing(_packets(self._path, reader.origin)) as packets,
+            closing(_sound(self._path, reader.origin)) as sound,
+        ):
             began = time.monotonic()
-            tracks: list[Iterator[Item]] = [iter(recording), sound]
+            tracks: list[Iterator[Item]] = [packets, iter(reader), sound]
             for item in heapq.merge(*tracks, key=lambda item: item.t):
                 if not self.can_wait and stop.wait(began + item.t - time.monotonic()):
                     return
@@ -53,12 +60,22 @@ class Demo(VideoFile):
         yield from super().read(stop)
 
 
-def _sound(path: Path) -> Generator[Sound, None, None]:
+def _packets(path: Path, origin: float) -> Generator[Packet, None, None]:
+    with open_container(path) as container, suppress(av.FFmpegError):
+        video = container.streams.video[0]
+        if not container.format.name.startswith(_STAMPED) or not (first := next(container.decode(video), None)):
+            return
+        copier = PacketCopier(video, first)
+        container.seek(video.start_time or 0, stream=video)
+        for packet in container.demux(video):
+            if packet.pts is not None:
+                yield from copier.copy(packet, float(packet.pts * packet.time_base) - origin)
+
+
+def _sound(path: Path, origin: float) -> Generator[Sound, None, None]:
     """The samples, for the hand's video. The referee hears the recording's own loudness, just as `score` does."""
     with open_container(path) as container:
-        video, resampler = container.streams.video[0], Resampler()
-        origin = float((video.start_time or 0) * (video.time_base or 0))
-        for stream in [stream for stream in container.streams.audio if stream.codec_context is not None][:1]:
-            for t, frame in MediaTrack(container, stream):
-                if isinstance(frame, av.AudioFrame) and t >= origin:
-                    yield from resampler.convert(t - origin, frame)
+        resampler = Resampler()
+        for t, frame in sound_track(container) or ():
+            if isinstance(frame, av.AudioFrame) and t >= origin:
+                yield from resampler.convert(t - origin, frame)

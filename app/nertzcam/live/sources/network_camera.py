@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Generator, Iterator
-from contextlib import suppress
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
 from urllib.parse import urlsplit
 
 import av
@@ -13,12 +13,14 @@ from nertz_engine import InputError
 from nertz_vision.media import Frame
 from nertz_vision.media.frame import Orientation
 from nertz_vision.media.pixels import decoded_pixels
-from nertzcam.live.sources.source import CameraError, CameraSource, Item, Resampler, Sound, with_loudness
+from nertzcam.live.sources.copier import PacketCopier
+from nertzcam.live.sources.source import CameraError, CameraSource, Item, Packet, Resampler, Sound, with_loudness
 
 PATIENCE_SECONDS = 5
 QUICK_START = {"analyzeduration": "500000", "fpsprobesize": "0"}
 
 _MOST_PIXELS = 4096 * 2304
+_MOST_REORDERED = 17  # A decoder gives its first picture within this many packets of a keyframe.
 _OPTIONS = {
     # Playlists are left out, so that the camera's answer cannot name other files or addresses to fetch.
     "format_whitelist": "rtsp,mpjpeg,mjpeg,jpeg_pipe,mpegts",
@@ -52,26 +54,44 @@ class NetworkCamera(CameraSource):
         raise CameraError(f"{self.name} stopped sending; check its power and its Wi-Fi.")
 
 
-def decode(container: InputContainer, wander_seconds: float = 3.0) -> Iterator[Frame | Sound]:
-    """The pictures and sound of a live stream, from its first picture on.
+def decode(container: InputContainer, wander_seconds: float = 3.0) -> Iterator[Frame | Packet | Sound]:
+    """The pictures, packets and sound of a live stream, from its first picture on.
 
     Its clock is taken to have jumped if it is more than `wander_seconds` from ours.
     """
     if not container.streams.video:
         raise CameraError("The camera sends no picture; choose another.")
-    streams = [container.streams.video[0], *[stream for stream in container.streams.audio if stream.codec_context][:1]]
+    video, sound = container.streams.video[0], [stream for stream in container.streams.audio if stream.codec_context]
     # MJPEG has no timestamps, and FFmpeg makes some up at 25 a second.
     clock = _Clock(container.format.name not in ("mpjpeg", "mjpeg", "jpeg_pipe"), wander_seconds)
-    resampler, size = Resampler(), None
-    for packet in container.demux(*streams):
-        with suppress(av.error.InvalidDataError):  # A damaged packet costs a frame, and no more.
-            for frame in packet.decode():
-                if isinstance(frame, av.VideoFrame):
-                    size = _checked_size(frame)  # It changes when a phone is turned.
-                    pixels = decoded_pixels(frame, size, container.streams.video[0].codec_context.color_trc)
-                    yield Frame(clock.place(frame.time), pixels, Orientation.of(frame))
-                elif isinstance(frame, av.AudioFrame) and size:
-                    yield from resampler.convert(clock.place(frame.time), frame)
+    resampler, copier = Resampler(), None
+    uncopied = deque["av.Packet[av.stream.Stream]"](maxlen=_MOST_REORDERED)
+    for packet in container.demux(video, *sound[:1]):
+        frames = _frames_of(packet)
+        if packet.stream is video:
+            uncopied.append(packet)
+        for frame in frames:
+            if isinstance(frame, av.VideoFrame):
+                size = _checked_size(frame)  # It changes when a phone is turned.
+                copier = copier or PacketCopier(video, frame)
+                while uncopied:
+                    earliest = uncopied.popleft()
+                    yield from copier.copy(earliest, clock.place(_time_of(earliest)))
+                pixels = decoded_pixels(frame, size, video.codec_context.color_trc)
+                yield Frame(clock.place(frame.time), pixels, Orientation.of(frame))
+            elif isinstance(frame, av.AudioFrame) and copier:
+                yield from resampler.convert(clock.place(frame.time), frame)
+
+
+def _frames_of(packet: "av.Packet[av.stream.Stream]") -> Sequence[object]:
+    try:
+        return packet.decode()
+    except av.error.InvalidDataError:  # A damaged packet costs a frame, and no more.
+        return ()
+
+
+def _time_of(packet: "av.Packet[av.stream.Stream]") -> float | None:
+    return None if packet.pts is None else float(packet.pts * packet.time_base)
 
 
 def _checked_size(frame: av.VideoFrame) -> tuple[int, int]:

@@ -4,6 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import av
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from nertz_vision.media import Frame, Loudness, LoudnessMeter
 
 SOUND_RATE = 48_000
+LONGEST_GOP_SECONDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,29 @@ class Sound:
     samples: NDArray[np.float32]
 
 
-Item = Frame | Sound | Loudness
+class Shape(NamedTuple):
+    """The size at which pictures are stored, and how a player turns them. One video file has one shape."""
+
+    width: int
+    height: int
+    display_matrix: tuple[int, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Packet:
+    """One picture in H.264's Annex B form, which is decoded at `t` and shown `delay` later.
+
+    A keyframe holds its parameter sets, so a video can start at any. A source gives a packet before its `Frame`.
+    """
+
+    t: float
+    delay: float
+    data: bytes
+    shape: Shape
+    is_key: bool
+
+
+Item = Frame | Packet | Sound | Loudness
 
 
 class CameraError(Exception):
@@ -65,7 +89,7 @@ class Resampler:
             yield Sound(t, np.asarray(block.to_ndarray(), np.float32).ravel())
 
 
-def with_loudness(items: Iterable[Frame | Sound]) -> Iterator[Item]:
+def with_loudness(items: Iterable[Frame | Packet | Sound]) -> Iterator[Item]:
     meter = LoudnessMeter()
     for item in items:
         yield item
