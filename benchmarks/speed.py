@@ -1,9 +1,12 @@
 """How fast a recording is scored, beside decoding it alone and beside the usual way of finding cards in video.
 
 python benchmarks/speed.py VIDEO    the baseline is timed only if the `train` extra is installed
+
+It needs Linux.
 """
 
 import os
+import resource
 import sys
 import time
 from collections import Counter
@@ -38,9 +41,9 @@ def decoding(video: Path) -> tuple[float, float, int]:
     return time.perf_counter() - started, times[-1] - times[0], len(times)
 
 
-def pipeline(video: Path) -> tuple[float, Counter[str]]:
-    """Seconds in all, and by stage. Stages on different threads overlap, so they may add up to more."""
-    stages = Counter[str]()
+def pipeline(video: Path) -> tuple[float, Counter[str], list[float]]:
+    """Seconds in all, seconds by stage, and seconds of CPU for each second of each whole minute."""
+    stages, cpu = Counter[str](), [time.process_time()]
 
     def timed(stage: str, job: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(job)
@@ -60,8 +63,10 @@ def pipeline(video: Path) -> tuple[float, Counter[str]]:
         for item in iter(timed("waiting for the decoder", iter(recording).__next__), None):
             for sighting in watch(item) if isinstance(item, Frame) else [item]:
                 feed(sighting)
+            if item.t >= 60 * len(cpu):
+                cpu.append(time.process_time())
     timed("giving the account", referee.game)()
-    return time.perf_counter() - started, stages
+    return time.perf_counter() - started, stages, (np.diff(cpu) / 60).tolist()
 
 
 def baseline(video: Path) -> float:
@@ -90,13 +95,16 @@ def baseline(video: Path) -> float:
 def main(video: Path) -> None:
     floor, length, frames = decoding(video)
     began = time.process_time()
-    ours, stages = pipeline(video)
+    ours, stages, minutes = pipeline(video)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
     cores = (time.process_time() - began) / ours
     usual = baseline(video) * frames if find_spec("ultralytics") else None
     print(f"{video.name}: {length:.0f} s, {frames} frames")
     print(f"{'decoding alone':28}{floor:7.1f} s")
     print(f"{'nertzcam':28}{ours:7.1f} s: {length / ours:.1f} times real time, {ours / floor:.1f} times decoding alone")
     print(f"{'cores in use':28}{cores:7.1f}")
+    print(f"{'peak memory':28}{peak:7.0f} MB")
+    print(f"{'CPU a second, by minute':28}   {' '.join(f'{seconds:.2f}' for seconds in minutes)} s")
     for stage in sorted(stages, key=lambda stage: "watching " if stage[0] == " " else stage):
         print(f"  {stage:26}{stages[stage]:7.1f} s")
     if usual:

@@ -5,6 +5,7 @@ Times are seconds. Positions are on the table, in card widths, and stay the same
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -28,6 +29,9 @@ class Surface(IntEnum):
     PERSON = 1
     CARD = 2
     TABLE = 3
+
+
+_SURFACES = tuple(Surface)  # Several times quicker than calling the enum.
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +62,11 @@ class Look:
     cards: tuple[CardDetection, ...]
 
     def surface_at(self, point: Vector) -> Surface:
-        column, row = int(point[0] * CELLS // 1) - self.corner[0], int(point[1] * CELLS // 1) - self.corner[1]
+        x, y = point.tolist()
+        column, row = math.floor(x * CELLS) - self.corner[0], math.floor(y * CELLS) - self.corner[1]
         rows, columns = self.surfaces.shape
-        return Surface(self.surfaces[row, column]) if 0 <= row < rows and 0 <= column < columns else Surface.UNKNOWN
+        is_within = 0 <= row < rows and 0 <= column < columns
+        return _SURFACES[self.surfaces.item(row, column)] if is_within else Surface.UNKNOWN
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,8 @@ const PICTURE = {
 const SOUND = { autoGainControl: false, echoCancellation: false, noiseSuppression: false };
 // For Chrome, Safari and Firefox. Safari must not get to WebM: it encodes VP8 in software, and 18.4 leaves it rotated.
 const FORMATS = ["video/webm;codecs=h264,opus", "video/mp4;codecs=avc1,mp4a.40.2", "video/webm;codecs=vp8,opus"];
+// The video is saved as it comes, and Review can only jump quickly to a moment near a keyframe.
+const KEYFRAMES = { videoKeyFrameIntervalDuration: 1000 };
 const PIECE_MS = 250;
 const [MOST_BITS, LEAST_BITS] = [8_000_000, 3_000_000];
 
@@ -55,7 +57,7 @@ async function film(video, outbox, take, videoBitsPerSecond, goesOn) {
   const state = () => [video.videoWidth, document.hidden, ...stream.getTracks().map(({ muted }) => muted)].join();
   const formats = FORMATS.map((format) => (stream.getAudioTracks().length ? format : format.split(",")[0]));
   const mimeType = formats.find((format) => MediaRecorder.isTypeSupported(format));
-  const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond });
+  const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond, ...KEYFRAMES });
   const stopped = new Promise((resolve) => recorder.addEventListener("stop", resolve));
   const atFirst = state();
   let number = 0;
