@@ -31,12 +31,12 @@ SHAPE = slice(6, 9)
 
 
 def encode(across: Vector, down: Vector) -> Vector:
-    """The GEOMETRY values of cards' sides, with no offset. The last axis of each side is x and y."""
-    across, down = (side[..., 0] + 1j * side[..., 1] for side in (across, down))
-    heading, ratio = down / abs(down), across / down
-    turns = [part for turn in (0 * heading, heading, heading**2) for part in (turn.real, turn.imag)]
-    shape = np.log(abs(down) / CARD_WIDTH / CARD_ASPECT), np.log(-ratio.imag * CARD_ASPECT), ratio.real
-    return np.stack([*turns, *shape], axis=-1).astype(np.float32)
+    """The GEOMETRY values of a card's sides, with no offset."""
+    height = np.hypot(*down)
+    cos, sin = down / height
+    width, shear = across @ (sin, -cos) / height, across @ (cos, sin) / height
+    shape = np.log(height / CARD_WIDTH / CARD_ASPECT), np.log(width * CARD_ASPECT), shear
+    return np.array([0, 0, cos, sin, cos**2 - sin**2, 2 * sin * cos, *shape], np.float32)
 
 
 def decode(part: Part, cell: tuple[int, int], geometry: Vector) -> Pose:

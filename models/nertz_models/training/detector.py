@@ -16,6 +16,9 @@ from nertz_models import maps
 from nertz_models.pose import Image, Part, Vector
 from nertz_models.training.examples import SIDE, load_shards
 
+PIXEL_ZERO = 128
+PIXEL_SCALE = 1 / 64
+
 _BATCH = 8
 _CROP = 224
 _CELLS = _CROP // maps.STRIDE
@@ -36,7 +39,7 @@ class DetectorNetwork(nn.Module):
             self.get_parameter(f"yolo.model.{len(self.yolo.model) - 1}.bias")[maps.PARTS] = -4
 
     def forward(self, pictures: Tensor) -> Tensor:
-        found: Tensor = self.yolo(pictures.float().permute(0, 3, 1, 2) / 64 - 2)
+        found: Tensor = self.yolo((pictures.float().permute(0, 3, 1, 2) - PIXEL_ZERO) * PIXEL_SCALE)
         return found.float()
 
 

@@ -6,12 +6,14 @@ import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import onnx
 import torch
 from onnxruntime import quantization
 from torch import nn
 
 from nertz_models.pose import Image
+from nertz_models.training.detector import PIXEL_SCALE, PIXEL_ZERO, DetectorNetwork
 from nertz_models.training.reader import ReaderNetwork
 
 
@@ -37,6 +39,8 @@ def export_onnx(network: nn.Module, path: Path, samples: Image) -> None:
             op_types_to_quantize=quantised,
             nodes_to_exclude=[node.name for node in nodes if node.op_type == last][-1:],
         )
+    if isinstance(network, DetectorNetwork):
+        onnx.save(_taking_bytes(onnx.load(path)), path)
 
 
 def export_checkpoint(network: nn.Module, path: Path) -> None:
@@ -46,6 +50,18 @@ def export_checkpoint(network: nn.Module, path: Path) -> None:
         name: value.half() if value.is_floating_point() else value for name, value in network.state_dict().items()
     }
     torch.save(weights, path)
+
+
+def _taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Give the first convolution the pixels as they are. As floats, a large picture would take far more memory."""
+    graph = model.graph
+    first = next(node for node in graph.node if node.op_type == "Conv")
+    first.input[0] = "scaled"
+    constants = {"pixel_scale": np.array(PIXEL_SCALE, np.float32), "pixel_zero": np.array(PIXEL_ZERO, np.uint8)}
+    graph.initializer.extend(onnx.numpy_helper.from_array(value, name) for name, value in constants.items())
+    graph.node.insert(0, onnx.helper.make_node("Transpose", ["pixels"], ["planes"], perm=(0, 3, 1, 2)))
+    graph.node.insert(1, onnx.helper.make_node("DequantizeLinear", ["planes", *constants], ["scaled"]))
+    return onnx.utils.Extractor(model).extract_model(["pixels"], ["maps"])
 
 
 class _Samples(quantization.CalibrationDataReader):
