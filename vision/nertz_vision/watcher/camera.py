@@ -13,7 +13,7 @@ from nertz_models.pose import Image, Vector, project, scaling, warp
 from nertz_vision.media import Frame
 from nertz_vision.reading.slant import Plan
 from nertz_vision.sightings import CELLS, Cells, Framing
-from nertz_vision.watcher.motion import CELL_PIXELS, THUMBNAIL_CARD
+from nertz_vision.watcher.cells import CELL_PIXELS, THUMBNAIL_CARD
 
 _LEAST_POINTS = 12
 _MANY_POINTS = 40  # With fewer, or with all in one part of the table, a full homography is not pinned down.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import cv2
 import numpy as np
 
@@ -12,7 +14,8 @@ from nertz_vision.reading.cards import SURE, FoundCard, read_cards
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.sightings import CELLS, CardDetection, Cells, Framing, Look, Surface
 from nertz_vision.watcher.appearance import describe_back, describe_face
-from nertz_vision.watcher.motion import Motion, Window
+from nertz_vision.watcher.cells import Window
+from nertz_vision.watcher.motion import Motion
 
 _MARGIN = 2  # Cells around a window, so that the detector sees the whole of a card whose middle is in it.
 _LEAST_CHANCES = {Surface.PERSON: 0.35, Surface.CARD: 0.35, Surface.TABLE: 0.5}
@@ -44,6 +47,11 @@ def look_at(recognizer: CardRecognizer, frame: Frame, framing: Framing, window: 
         pose = card.pose.projected(crop_to_table)
         cards.append(_detection(card, picture, pose, _held(pose.moved(1, -corner), found.surfaces)))
     return Look(frame.t, (columns.start, rows.start), surfaces, tuple(cards))
+
+
+def cost(windows: list[Window]) -> int:
+    """How many cells the detector is given, to look at these."""
+    return sum(math.prod(side.stop - side.start + 2 * _MARGIN for side in window) for window in windows)
 
 
 def _crop(frame: Frame, framing: Framing, corner: Vector, extent: Vector) -> tuple[Vector, Image]:

@@ -5,19 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-import cv2
-import numpy as np
-
 from nertz_models.pose import Pose
 from nertz_vision.media import Frame
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.reading.slant import LEAST_CARDS, Plan
-from nertz_vision.sightings import Cells, Cover, Look, Sighting, TableLost
+from nertz_vision.sightings import Cover, Sighting, TableLost
 from nertz_vision.watcher.camera import Camera
-from nertz_vision.watcher.looks import look_at
-from nertz_vision.watcher.motion import Motion, Window
+from nertz_vision.watcher.changes import Changes
+from nertz_vision.watcher.looks import cost, look_at
+from nertz_vision.watcher.motion import Motion
 
 _SURVEY_SECONDS = 4.0
+_WHOLE_SURVEY_SECONDS = 20.0  # The surveys in between leave out what is as it was, and holds no card.
 _RESURVEY_SECONDS = 0.4
 _FOLLOW_SECONDS = 0.3
 _DRIFTING_SECONDS = 1.5  # After the camera has moved, it is followed in every frame for this long.
@@ -25,11 +24,10 @@ _LONGEST_BLUR_SECONDS = 1.5  # Focus comes back within this. After it, the table
 _LOST_SECONDS = 2.5
 _STRAYED = 0.06  # Of the view. Less may hide half a card at one edge.
 _SAME_SPOT = 0.25  # In card widths.
-_AROUND = np.ones((5, 5), np.uint8)
 
 
 class TableWatcher:
-    """Runs the networks wherever something has changed and come to rest, and now and then on the whole table."""
+    """Runs the networks wherever something has changed and come to rest, and now and then on all the cards."""
 
     def __init__(self, recognizer: CardRecognizer, plan: Plan, frame: Frame) -> None:
         self.camera = Camera(plan, frame)
@@ -37,7 +35,9 @@ class TableWatcher:
         """The whole faces of the last survey."""
         self.lost = False
         self._recognizer, self._motion = recognizer, Motion(self.camera.thumbnail(frame))
-        self._surveyed = self._followed = self._moved = self._sharp = self._relocated = -math.inf
+        self._changes = Changes(self._motion)
+        self._surveyed = self._surveyed_whole = -math.inf
+        self._followed = self._moved = self._sharp = self._relocated = -math.inf
         self._misplaced_since, self._checked = math.inf, self.camera.framing
 
     def watch(self, frame: Frame) -> Iterator[Sighting]:
@@ -59,9 +59,9 @@ class TableWatcher:
         if frame.t > self._surveyed + (_RESURVEY_SECONDS if disturbed else _SURVEY_SECONDS):
             yield from self._survey(frame, disturbed)
         elif self._misplaced_since == math.inf and not (disturbed and len(self.faces) >= LEAST_CARDS):
-            for window in _around(motion.settled()):
+            for window in self._changes.settled():
                 look = look_at(self._recognizer, frame, self.camera.framing, window, motion)
-                motion.looked(window, look.surfaces)
+                self._changes.looked(window, look.surfaces)
                 yield look
 
     def has_strayed(self, frame: Frame) -> bool:
@@ -90,39 +90,32 @@ class TableWatcher:
                 motion.revise(camera.thumbnail(frame), camera.in_view)
 
     def _survey(self, frame: Frame, disturbed: bool) -> Iterator[Sighting]:
-        self._surveyed, (rows, columns) = frame.t, self._motion.shape
-        window = slice(0, rows), slice(0, columns)
-        look = look_at(self._recognizer, frame, self.camera.framing, window, self._motion)
-        if disturbed and (self.camera.framing.size != frame.size or self._is_elsewhere(look)):
+        self._surveyed, windows = frame.t, self._changes.may_hold_cards()
+        rows, columns = self._motion.shape
+        whole = slice(0, rows), slice(0, columns)
+        if disturbed or frame.t > self._surveyed_whole + _WHOLE_SURVEY_SECONDS or cost(windows) > cost([whole]):
+            self._surveyed_whole, windows = frame.t, [whole]
+        looks = [look_at(self._recognizer, frame, self.camera.framing, window, self._motion) for window in windows]
+        faces = [card.pose for look in looks for card in look.cards if card.whole and card.log_chances is not None]
+        if disturbed and (self.camera.framing.size != frame.size or self._is_elsewhere(faces)):
             self._misplaced_since = min(self._misplaced_since, frame.t)
             if frame.t > self._misplaced_since + _LOST_SECONDS:
                 self.lost = True
                 yield TableLost(self._misplaced_since)
             return
-        self._misplaced_since, self.faces = math.inf, _faces(look)
-        self._motion.looked(window, look.surfaces)
+        self._misplaced_since, self.faces = math.inf, faces
+        for window, look in zip(windows, looks, strict=True):
+            self._changes.looked(window, look.surfaces)
         self._motion.learn_table_colour()
         if not disturbed:
             self.camera.keep(frame)
-        yield look
+        yield from looks
 
-    def _is_elsewhere(self, look: Look) -> bool:
+    def _is_elsewhere(self, faces: list[Pose]) -> bool:
         """Whether the picture shows another place. People hide cards and take them, but do not move them all."""
         if len(self.faces) < LEAST_CARDS:
             return False
-        faces = _faces(look)
         unmoved = sum(any(math.dist(new.centre, old.centre) < _SAME_SPOT for old in self.faces) for new in faces)
         if len(faces) >= LEAST_CARDS:
             return unmoved < len(faces) / 4
         return not unmoved and self._motion.is_another_scene()
-
-
-def _faces(look: Look) -> list[Pose]:
-    return [card.pose for card in look.cards if card.whole and card.log_chances is not None]
-
-
-def _around(settled: Cells) -> list[Window]:
-    if not settled.any():
-        return []
-    _, _, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(settled.astype(np.uint8), _AROUND))
-    return [(slice(y, y + height), slice(x, x + width)) for x, y, width, height, _ in boxes[1:].tolist()]
