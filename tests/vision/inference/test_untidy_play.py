@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from nertz_engine import Play
+
 
 @pytest.mark.parametrize("target", ["L1", "1c1", "L4"], ids=["lake", "river", "dropped or parked"])
 def test_a_card_taken_back(tabletop, target):
@@ -24,6 +26,18 @@ def test_a_pile_pushed_or_tidied(tabletop, pile, push):
     table = tabletop().deal().move("1c0", "L1")
     table.pushed[pile] = np.array(push)
     assert_nothing_came_of_it(table.wait(1).finish())
+
+
+def test_a_card_that_pauses_in_a_hand_above_its_pile_is_played_only_when_it_lands(tabletop):
+    table = tabletop().deal().move("1c0", "L1").turn(1, "2S")
+    lifted = table.piles.pop("1w")
+    table.wait(0.3).hidden = {"L1"}
+    table.wait(0.3).imagine("L1", "2S", 0.1, by=(0, -0.5), held=0.3).hidden = set()
+    table.wait(4).piles["1w"] = lifted
+    landed = table.wait(3).t
+    hand = table.move("1w", "L1").finish()
+    assert hand.plays[:2] == ["1 AS river>lake", "1 2S waste>lake"]
+    assert [event.t for event in hand.hand.events if isinstance(event, Play)][1] > landed
 
 
 def test_a_head_over_the_lake(tabletop):

@@ -16,6 +16,7 @@ from nertz_vision.tracking import Tracklet
 
 _COSTS = COSTS["lake search"]
 _PUSH_REACH = 3.0  # In card widths.
+_OVER = 0.8  # A card that is put down this near to another covers much of it.
 _OVERLAP_SECONDS = 1.0
 
 
@@ -58,7 +59,7 @@ def _place_steps(place: Place, tracklets: list[Tracklet], seats_showed: Visibili
 
     whole = tops(tracklets)
     for tracklet in faces(tracklets):
-        if during.earliest < tracklet.first <= during.latest:
+        if during.earliest < tracklet.first <= during.latest and not _was_held_over(tracklet, whole):
             when = Span(tracklet.since, tracklet.first)
             names = [int(card) for card in np.argsort(-tracklet.chances)[:3] if tracklet.chances[card] > 1e-4]
             beneath = any(
@@ -71,6 +72,15 @@ def _place_steps(place: Place, tracklets: list[Tracklet], seats_showed: Visibili
         last = max((tracklet.last for tracklet in whole if tracklet.first < t), default=t)
         if during.earliest < t <= during.latest and last < t:
             yield LakeStep(place, Span(last, t), None, play_costs(Span(last, t)), {})
+
+
+def _was_held_over(tracklet: Tracklet, tops: Sequence[Tracklet]) -> bool:
+    """Whether a card only paused in a hand above a pile, whose top showed before it and went on showing after it."""
+    return not tracklet.let_go and any(
+        top.first < tracklet.first and tracklet.gone + _OVERLAP_SECONDS < top.last
+        for top in tops
+        if math.dist(top.at, tracklet.at) < _OVER
+    )
 
 
 def _reach(tracklets: list[Tracklet], place: Place, tracklet: Tracklet) -> float:
