@@ -59,6 +59,15 @@ def test_a_spoken_call_is_not_lost_to_the_groan_after_it(tabletop):
     assert hand.call_t == pytest.approx(called_at, abs=0.2)
 
 
+def test_a_card_that_left_before_the_call_counts_though_it_is_noticed_after(tabletop):
+    table = tabletop().deal("AH 9S 7D KC / 2H 3H 4H", "AS 2S 6C QD / 10D 5S 9C").move("1c0", "L1").turn(0, "KD")
+    table.move("0c0", "L0").move("0n", "L0").move("0n", "L0").hidden = {"1c1"}
+    table.wait(0.3).piles["1c1"].clear()
+    table.hidden = set()
+    table.move("0n", "L0", rest=0.1).shout().wait(3).piles["L1"].append("2S")
+    assert [count[:2] for count in table.wait(5).hand().counts] == [(4, 0), (2, 3)]
+
+
 def test_the_button_says_when_but_not_that_a_pile_is_empty(tabletop):
     table = tabletop().deal().move("0c0", "L0").move("0n", "L0")
     table.referee.call(table.t)

@@ -14,7 +14,7 @@ from nertz_vision.inference.costs import COSTS, Features
 from nertz_vision.inference.lake import LakeCard
 from nertz_vision.inference.places import Place, faces
 from nertz_vision.inference.river import Landing
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.timing import Span, was_overlooked
 
 _COSTS = COSTS["in time"]
 _SURELY_SECONDS = 1.5  # A card is surely in time this long before the call, and surely late twice as long after.
@@ -73,10 +73,11 @@ class Lateness:
         return features
 
     def _came(self, claim: Claim, placed: LakeCard | Landing | None) -> Span:
-        if placed:
+        left = claim.source.left
+        if placed and not (left and was_overlooked(left, placed.when)):
             return placed.when
-        assert claim.source.left
-        return Span(claim.source.left.earliest, claim.source.left.latest + _CARRY_SECONDS)
+        assert left
+        return Span(left.earliest, left.latest + _CARRY_SECONDS)
 
     def _is_callers_nertz_card(self, claim: Claim) -> bool:
         return bool(

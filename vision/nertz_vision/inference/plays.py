@@ -14,7 +14,7 @@ from nertz_vision.inference.lake import LakeCard
 from nertz_vision.inference.nertz_pile import NertzTop
 from nertz_vision.inference.posterior import Chosen
 from nertz_vision.inference.river import Landing
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.timing import Span, was_overlooked
 
 _CARRY_SECONDS = 0.9
 _SETTLE_SECONDS = 0.1
@@ -51,6 +51,8 @@ class PlayDraft:
         self.t = min(max(hidden, shown - _SETTLE_SECONDS), guess)
         if left and left.latest < hidden - _OVERLOOKED_SECONDS and isinstance(self.target, Behind):
             self.t = left.latest  # Its index is easy to overlook, so its leaving tells the time better.
+        elif left and was_overlooked(left, self.when):
+            self.t = left.latest + _CARRY_SECONDS / 2
         self.lifted = left.earliest if left else None
 
     def play(self, numbers: Sequence[int]) -> Play:

@@ -8,6 +8,8 @@ from nertz_vision.inference.costs import COSTS, Features, clamp
 
 _COSTS = COSTS["carry"]
 
+_OVERLOOKED_SECONDS = 1.5
+
 
 class Span(NamedTuple):
     """Something happened between these two times."""
@@ -38,3 +40,8 @@ def carry_cost(left: Span, came: Span) -> float:
     # Cards are mostly taken as soon as a hand covers them.
     dawdling = clamp(came.earliest - left.earliest - _COSTS["usual seconds"], 3)
     return _COSTS["too soon"] * too_soon + _COSTS["too slow"] * too_slow + _COSTS["dawdling"] * dawdling
+
+
+def was_overlooked(left: Span, came: Span) -> bool:
+    """Whether a card was found well after it left, with no arm over its pile then. Its leaving tells when it landed."""
+    return came.earliest == came.latest > left.latest + _OVERLOOKED_SECONDS
