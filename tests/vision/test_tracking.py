@@ -113,12 +113,13 @@ def twisted(picture, degrees=0, by=(0, 0)):
     return cv2.warpAffine(picture, move, SIZE, borderMode=cv2.BORDER_REPLICATE)
 
 
-def test_the_first_card_on_a_bare_table_arrives_where_and_when_it_lands(recognizer):
-    scene = Scene(recognizer, {}).wait(1).put("9D", (50, -25)).wait(1)
+@pytest.mark.parametrize("bare_seconds", [1, 12, 13])  # After a while the table is searched for every other second.
+def test_the_first_card_on_a_bare_table_arrives_where_and_when_it_lands(recognizer, bare_seconds):
+    scene = Scene(recognizer, {}).wait(bare_seconds).put("9D", (50, -25)).wait(1)
     assert scene.finish() == ["9D"]
     (arrival,) = scene.arrivals
     assert arrival.pixel == pytest.approx((380, 210), abs=8)
-    assert arrival.t == pytest.approx(2.2, abs=0.7)
+    assert arrival.t == pytest.approx(bare_seconds + 1.2, abs=0.7)
 
 
 def test_each_card_of_a_growing_pile_arrives_once_even_if_pressed(recognizer):

@@ -20,6 +20,7 @@ from nertz_vision.watcher.table import TableWatcher
 SAMPLE_SECONDS = 0.06  # A Nertz card may lie in view for half a second, and must be seen still twice.
 _SEARCH_SECONDS = 1.0
 _SEARCH_AGAIN_SECONDS = 10.0
+_QUICK_SEARCHES = 10  # A bare table costs the most to search, and may lie bare for minutes. Then the pace halves.
 # Frames are kept while the table is searched for, and are watched once it is found.
 _KEPT_FRAMES = 14
 _KEEP_SECONDS = 0.19
@@ -36,7 +37,7 @@ class Watcher:
         self._table: TableWatcher | None = None
         self._unwatched = deque[Frame](maxlen=_KEPT_FRAMES)
         self._sampled = self._searched = -math.inf
-        self._measured_from = 0
+        self._measured_from = self._failed_searches = 0
 
     def watch(self, frame: Frame) -> list[Sighting]:
         """When a table is first found, the sightings start a little earlier, to show its first card being put down."""
@@ -45,7 +46,9 @@ class Watcher:
         self._sampled, sightings = frame.t, list[Sighting]()
         if self._is_search_due(frame.t):
             self._searched = frame.t
-            if found := calibrate(self._recognizer, frame):
+            found = calibrate(self._recognizer, frame)
+            self._failed_searches = 0 if found else self._failed_searches + 1
+            if found:
                 sightings += self._adopt(found, frame)
         if self._table and self._table.has_strayed(frame):
             camera = self._table.camera.framing
@@ -59,7 +62,7 @@ class Watcher:
 
     def _is_search_due(self, t: float) -> bool:
         if not (table := self._table) or table.lost:
-            return t >= self._searched + _SEARCH_SECONDS
+            return t >= self._searched + _SEARCH_SECONDS * (1 if self._failed_searches < _QUICK_SEARCHES else 2)
         if self._measured_from < _ENOUGH_CARDS and len(table.faces) >= max(2 * self._measured_from, LEAST_CARDS):
             return t >= self._searched + _SEARCH_SECONDS
         in_scale = table.faces and abs(math.log(median(face.width for face in table.faces))) < _RESIZED
