@@ -17,7 +17,8 @@ from nertzcam.live.spool import Spool
 MOST_SECONDS = 600
 
 _FULL_HD = 1920 * 1080
-_BYTES_IN_MEMORY = 90_000_000
+_BYTES_IN_MEMORY = 40_000_000
+_UNCOMPRESSED_BYTES = 1_000_000_000  # Compressing takes time, which is what a laptop that is behind does not have.
 _MOST_SOUNDS = 100 * MOST_SECONDS
 _SKIP_SECONDS = 2.0  # The referee allows for a gap, but would not notice that a frame was missing here and there.
 
@@ -100,7 +101,8 @@ class Backlog:
                 self._bytes += _room_for(item)
                 self._append(_Entry(item.t, isinstance(item, Packet), item))
                 return True
-        data, unpack = pack(item) if isinstance(item, Frame) else _pack(item)
+            compress = self._spool.bytes_used > _UNCOMPRESSED_BYTES or self._spool.room < _UNCOMPRESSED_BYTES
+        data, unpack = pack(item, compress) if isinstance(item, Frame) else _pack(item)
         with self._changed:
             try:
                 if not self._closed:

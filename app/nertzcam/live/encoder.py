@@ -7,10 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 
 import av
-import cv2
-import numpy as np
 from av.video.frame import PictureType
-from av.video.reformatter import ColorRange, Colorspace
 
 from nertz_vision.media import Frame
 from nertzcam.live.sources.source import Item, Packet, Shape
@@ -56,24 +53,14 @@ class Encoder:
             self._jobs.popleft().result()
 
     def _encode(self, frame: Frame) -> None:
-        picture = _encodable(frame)
+        picture = frame.yuv()
+        picture.pict_type = PictureType.NONE  # Or the encoder would copy the camera's keyframes.
         # After a break it starts with a keyframe, or a video would have to start before the break.
         if not self._x264 or _format(self._x264) != _format(picture) or frame.t > self._encoded + _BREAK_SECONDS:
             self._x264 = _open_x264(picture)
         self._encoded, picture.pts, picture.time_base = frame.t, round(frame.t / _TIME_BASE), _TIME_BASE
         for packet in self._x264.encode(picture):
             self._deliver(Packet(frame.t, 0, bytes(packet), Shape(picture.width, picture.height), packet.is_keyframe))
-
-
-def _encodable(frame: Frame) -> av.VideoFrame:
-    width, height = (side - side % 2 for side in frame.size)  # 4:2:0 needs even sides.
-    if (decoded := frame.decoded) and frame.size == (width, height):
-        decoded.pict_type = PictureType.NONE  # Or the encoder would copy the camera's keyframes.
-        return decoded
-    planes = np.asarray(cv2.cvtColor(frame.crop(0, 0, width, height), cv2.COLOR_BGR2YUV_I420), np.uint8)
-    picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
-    picture.colorspace, picture.color_range = Colorspace.ITU601, ColorRange.MPEG  # As OpenCV converts.
-    return picture
 
 
 def _format(video: av.VideoFrame | av.VideoCodecContext) -> tuple[int, int, int, int]:

@@ -91,12 +91,15 @@ class Pipeline:
         return self.backlog.newest > self.analysis.scorer.now + _BEHIND_SECONDS and not self.capture.source.can_wait
 
     def _frame_spacing(self) -> float:
-        """Only the analysis knows whether a hand is being dealt, so while it is behind, everything is encoded."""
+        """Only the analysis knows whether a hand is being dealt, so while it is behind, encoding never stops.
+
+        It does go at half the rate then, which leaves time to catch up.
+        """
         lag = self.backlog.newest - self.analysis.scorer.now
         is_wanted = lag > _BEHIND_SECONDS or (self.analysis.segment and not self.recorder.trouble)
         if not is_wanted or self.fault or not self._session.snapshot.preferences.options.save_video:
             return math.inf
-        return SAMPLE_SECONDS if lag > _FAR_BEHIND_SECONDS else _FRAME_SECONDS
+        return SAMPLE_SECONDS if self._is_behind() else _FRAME_SECONDS
 
     def _start(self, work: Callable[[], None]) -> threading.Thread:
         thread = threading.Thread(target=work, name=work.__name__.strip("_"), daemon=True)

@@ -19,15 +19,17 @@ class Spool:
     """First in, first out. Not thread-safe."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._bytes = folder, 0
+        self._folder, self.bytes_used = folder, 0
         self._blocks = deque[tuple[IO[bytes], int, int]]()
 
-    def __len__(self) -> int:
-        return len(self._blocks)
+    @property
+    def room(self) -> int:
+        """How many more bytes it can take. Twice the reserve is left free, so that video is still saved."""
+        return min(MOST_BYTES - self.bytes_used, shutil.disk_usage(self._folder).free - 2 * RESERVE_BYTES)
 
     def put(self, data: bytes) -> None:
-        """Raises `OSError` if there is no room. Twice the reserve is left free, so that video is still saved."""
-        if self._bytes + len(data) > MOST_BYTES or shutil.disk_usage(self._folder).free < 2 * RESERVE_BYTES:
+        """Raises `OSError` if there is no room."""
+        if len(data) > self.room:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         if self._blocks and self._blocks[-1][1] < _FILE_BYTES:
             file = self._blocks[-1][0]
@@ -37,11 +39,11 @@ class Spool:
         file.write(data)
         file.flush()
         self._blocks.append((file, start, len(data)))
-        self._bytes += len(data)
+        self.bytes_used += len(data)
 
     def get(self) -> bytes:
         file, start, length = self._blocks.popleft()
-        self._bytes -= length
+        self.bytes_used -= length
         file.seek(start)
         data = file.read(length)
         if not self._blocks or self._blocks[0][0] is not file:
@@ -52,4 +54,4 @@ class Spool:
         for file, _, _ in self._blocks:
             file.close()
         self._blocks.clear()
-        self._bytes = 0
+        self.bytes_used = 0

@@ -2,6 +2,7 @@
 
 from itertools import islice, pairwise
 
+import cv2
 import numpy as np
 import pytest
 
@@ -32,6 +33,15 @@ def test_decoded_video_comes_back_from_the_disk_exactly_and_leaves_no_file(demo_
         assert kept == item if isinstance(item, Loudness) else np.array_equal(kept.bgr(), item.bgr())
         assert kept.t == item.t
     assert not list(tmp_path.iterdir())
+
+
+def test_frames_are_compressed_when_the_disk_runs_short(demo_video, tmp_path, monkeypatch):
+    with Recording(demo_video) as recording:
+        frames = list(islice((item for item in recording if isinstance(item, Frame)), 0, 30, 3))
+    monkeypatch.setattr(spool, "MOST_BYTES", 4 * frames[0].yuv().to_ndarray().nbytes)
+    for kept, frame in zip(through(Backlog(tmp_path), frames), frames, strict=True):
+        assert kept.t == frame.t
+        assert cv2.absdiff(kept.bgr(), frame.bgr()).mean() < 2
 
 
 @pytest.mark.parametrize("memory", [1, 10**9])

@@ -6,6 +6,7 @@ from typing import Self
 import av
 import cv2
 import numpy as np
+from av.video.reformatter import ColorRange, Colorspace
 
 from nertz_vision.media.pixels import BgrPixels, Picture, Pixels, Size
 
@@ -87,3 +88,13 @@ class Frame:
     def bgr(self) -> Picture:
         """The whole picture at full resolution."""
         return self.crop(0, 0, *self.size)
+
+    def yuv(self) -> av.VideoFrame:
+        """The whole picture in 8-bit 4:2:0, which needs even sides. It may be `decoded` itself."""
+        width, height = (side - side % 2 for side in self.size)
+        if self.decoded and self.size == (width, height):
+            return self.decoded
+        planes = np.asarray(cv2.cvtColor(self.crop(0, 0, width, height), cv2.COLOR_BGR2YUV_I420), np.uint8)
+        picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+        picture.colorspace, picture.color_range = Colorspace.ITU601, ColorRange.MPEG  # As OpenCV converts.
+        return picture

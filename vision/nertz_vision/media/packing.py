@@ -1,4 +1,4 @@
-"""Compress one frame quickly, to be kept for a few minutes."""
+"""Turn one frame into bytes quickly, to be kept for a few minutes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,33 +12,23 @@ from nertz_vision.media.pixels import Size, decoded_pixels
 
 Unpack = Callable[[bytes], Frame]
 
-_LOSSLESS = "ffvhuff"
 _JPEG = cv2.IMWRITE_JPEG_QUALITY, 95
 
 
-def pack(frame: Frame) -> tuple[bytes, Unpack]:
+def pack(frame: Frame, compress: bool) -> tuple[bytes, Unpack]:
     """The bytes, and what makes the frame of them again.
 
-    A decoder's own frame comes back exactly. Any other becomes a JPEG, since exact BGR would be 40 MB a second.
+    Uncompressed, a decoder's own frame comes back exactly. A JPEG takes a sixth of the room, and far more time.
     """
-    if not (decoded := frame.decoded) or any(side % 2 for side in frame.size):
-        return cv2.imencode(".jpg", frame.bgr(), _JPEG)[1].tobytes(), partial(_from_jpeg, frame.t)
-    encoder = av.VideoCodecContext.create(_LOSSLESS, "w")
-    assert isinstance(encoder, av.VideoCodecContext)
-    (encoder.width, encoder.height), encoder.pix_fmt, encoder.thread_count = frame.size, decoded.format.name, 1
-    (packet,) = encoder.encode(decoded)
-    colours = decoded.colorspace, decoded.color_range
-    return bytes(packet), partial(_from_lossless, frame.t, frame.size, colours, encoder.extradata)
+    yuv = frame.yuv()
+    planes = yuv.to_ndarray()
+    data = (cv2.imencode(".jpg", planes, _JPEG)[1] if compress else planes).tobytes()
+    return data, partial(_unpack, frame.t, frame.size, (yuv.colorspace, yuv.color_range), compress)
 
 
-def _from_jpeg(t: float, data: bytes) -> Frame:
-    return Frame(t, np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR), np.uint8))
-
-
-def _from_lossless(t: float, size: Size, colours: tuple[int, int], tables: bytes | None, data: bytes) -> Frame:
-    decoder = av.VideoCodecContext.create(_LOSSLESS, "r")
-    assert isinstance(decoder, av.VideoCodecContext)
-    (decoder.width, decoder.height), decoder.extradata, decoder.thread_count = size, tables, 1
-    (decoded,) = decoder.decode(av.Packet(data))
-    decoded.colorspace, decoded.color_range = colours
-    return Frame(t, decoded_pixels(decoded, size))
+def _unpack(t: float, size: Size, colours: tuple[int, int], is_compressed: bool, data: bytes) -> Frame:
+    values = np.frombuffer(data, np.uint8)
+    planes = cv2.imdecode(values, cv2.IMREAD_GRAYSCALE) if is_compressed else values.reshape(-1, size[0] // 2 * 2)
+    yuv = av.VideoFrame.from_numpy_buffer(np.asarray(planes, np.uint8), format="yuv420p")
+    yuv.colorspace, yuv.color_range = colours
+    return Frame(t, decoded_pixels(yuv, size))
