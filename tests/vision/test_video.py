@@ -24,8 +24,8 @@ def film(path, times=TENTHS, picture=PICTURE, codec="libx264", pix_fmt="yuv420p"
     """Write a video. `prepare` adjusts its stream, `colour` the conversion; `sound` is (start, samples)."""
     with av.open(f"file:{path}", "w", options=extras.get("options", {})) as container:
         stream = container.add_stream(codec, rate=10, options=QUIET_ENCODERS.get(codec, {}))
-        stream.height, stream.width = picture.shape[:2]
-        stream.pix_fmt = pix_fmt
+        stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
+        stream.codec_context.pix_fmt = pix_fmt
         if path.suffix != ".avi":
             stream.codec_context.time_base = Fraction(1, 1000)
         extras.get("prepare", lambda stream: None)(stream)

@@ -157,14 +157,17 @@ def test_with_no_room_to_fall_behind_each_seat_is_right_or_unsure(
 ):
     monkeypatch.setattr(spool, "MOST_BYTES", 0)
     camera = Unstoppable(demo_video, night, eventually)
-    camera.play(2)
+
+    def keep_up(start, end):
+        for until in np.arange(start, end, 0.5):  # Each step fits in memory.
+            camera.film(until)
+            eventually(lambda: camera.pipeline.analysis.scorer.now >= camera.pipeline.backlog.newest)
+
+    keep_up(0.5, 2.5)
     with camera.pipeline.analysis.paused():
         camera.film(12)
         assert "is missing some play" in camera.pipeline.delay
-    eventually(lambda: camera.pipeline.analysis.scorer.now >= camera.pipeline.backlog.newest)
-    for until in (*range(14, 37, 2), 37.3):
-        camera.film(until)
-        eventually(lambda: camera.pipeline.analysis.scorer.now >= camera.pipeline.backlog.newest)
+    keep_up(12, 37.5)
     camera.pipeline.analysis.finish()
     for score, truth in zip(night.session.current.result.hands[0].scores, demo_truth["hands"][0]["seats"], strict=True):
         assert not score.sure or (score.lake, score.nertz_left) == (truth["lake"], truth["nertz_left"])
