@@ -73,3 +73,17 @@ def test_the_king_of_a_dead_pile_counts_though_it_was_never_seen(tabletop, taken
     table.piles["L1"] = [] if taken_away else table.piles["L1"]
     table.hidden.clear()
     assert table.wait(1).finish().counts[1] == (13, 3, True)
+
+
+def test_a_king_that_is_misread_as_its_pile_is_turned_down_still_counts(tabletop):
+    table = tabletop().deal().move("1c0", "L1")
+    for rank in [*range(2, 11), "J", "Q"]:
+        table.turn(1, f"{rank}D").turn(1, f"{rank}S").move("1w", "L1")
+    table.turn(1, "KS").move("1w", "L1", rest=0).piles["L1"][-1] = "5C"
+    table.hidden.clear()
+    table.wait(0.4).hidden.add("L1")
+    table.wait(0.3).face_down.add("L1")
+    table.hidden.clear()
+    hand = table.wait(1).finish()
+    assert "1 KS waste>lake" in hand.plays
+    assert not hand.flags

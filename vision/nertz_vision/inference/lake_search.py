@@ -70,7 +70,9 @@ class LakeSearch:
         here = [n for n, pile in enumerate(lake) if pile.place is step.place and RANK[pile.due] != KING]
         if not (tracklet := step.tracklet):
             # Only a finished pile is turned down or taken away, and its king may never have been in sight.
-            yield lake, _COSTS["cleared early"] * bool(here), ()
+            # A wrong card in the king's place does not finish it: whoever turns a pile down has looked at its top.
+            is_early = any(pile.place is step.place and RANK[pile.cards[-1]] != KING for pile in lake)
+            yield lake, _COSTS["cleared early"] * is_early, ()
             yield from (_finished(lake, number, step) for number in here)
             return
         yield lake, (tracklet.weight if here else min(tracklet.weight, _COSTS["stray"])) + min(step.misreads), ()
