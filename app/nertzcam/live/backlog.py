@@ -101,16 +101,19 @@ class Backlog:
                 self._bytes += _room_for(item)
                 self._append(_Entry(item.t, isinstance(item, Packet), item))
                 return True
-            compress = self._spool.bytes_used > _UNCOMPRESSED_BYTES or self._spool.room < _UNCOMPRESSED_BYTES
-        data, unpack = pack(item, compress) if isinstance(item, Frame) else _pack(item)
-        with self._changed:
-            try:
+        try:
+            data, unpack = pack(item, self._must_compress()) if isinstance(item, Frame) else _pack(item)
+            with self._changed:
                 if not self._closed:
                     self._spool.put(data)
                     self._append(_Entry(item.t, isinstance(item, Packet), unpack))
-            except OSError:
-                return False
+        except OSError:
+            return False
         return True
+
+    def _must_compress(self) -> bool:
+        with self._changed:
+            return self._spool.bytes_used > _UNCOMPRESSED_BYTES or self._spool.room < _UNCOMPRESSED_BYTES
 
     def _append(self, entry: _Entry) -> None:
         self._video.append(entry)

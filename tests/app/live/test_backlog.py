@@ -64,3 +64,9 @@ def test_beyond_its_limits_it_leaves_gaps_that_the_referee_can_notice(tmp_path, 
     steps = {round(later - earlier, 1) for earlier, later in pairwise(times)}
     assert min(steps) == 0.1
     assert min(steps - {0.1}) >= 2
+
+
+def test_a_folder_that_has_gone_leaves_a_gap(tmp_path):
+    waiting = Backlog(tmp_path / "gone")
+    assert [frame.t for frame in through(waiting, [Frame(0, PICTURE), Frame(1, PICTURE)])] == [0]
+    assert waiting.skipped_until > 1
