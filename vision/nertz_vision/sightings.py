@@ -20,6 +20,7 @@ CELLS = 3
 """Grids over the table have this many cells to a card's width."""
 
 Cells = NDArray[np.bool_]
+Pixel = tuple[float, float]
 
 
 class Surface(IntEnum):
@@ -106,6 +107,10 @@ class Framing:
 
     def pixel(self, point: Vector) -> Vector:
         return project(self.to_picture, point)
+
+    def whole_pixel(self, point: Vector) -> Pixel:
+        x, y = self.pixel(point).round().tolist()
+        return x, y
 
     def to_edge(self, points: Vector) -> Vector:
         """How far each point is within the picture's edge, in card widths. It is negative beyond it."""

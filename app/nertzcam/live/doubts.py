@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from nertz_engine import Call, Doubt, Event, Hand, Note, Play, Question, Stack, Topic
-from nertz_vision.inference.call import STILL_SECONDS
+from nertz_vision.inference.call.choice import STILL_SECONDS
 from nertzcam.live.hand_progress import HandProgress
 
 _LEAD_IN_SECONDS = 3.0

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from nertz_vision.assignment import assign
-from nertz_vision.inference.pile_locations import Pixel
+from nertz_vision.sightings import Pixel
 from nertzcam.record import JudgedGame
 from nertzcam.session import Session
 from nertzcam.session.reports import find_spare_place, move_place

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from nertz_vision.inference.shouts import find_shouts
+from nertz_vision.inference.call.shouts import find_shouts
 from nertz_vision.media import Loudness
 
 _VERDICT_SECONDS = 1.65  # The referee takes a shout for the call once play has stopped for this long.

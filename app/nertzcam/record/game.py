@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from nertz_engine import CASUAL, Hand, Rules
-from nertz_vision.inference.pile_locations import PileLocations, Pixel
+from nertz_vision.inference.pile_locations import PileLocations
+from nertz_vision.sightings import Pixel
 from nertzcam.record.changes import Entry, Undone
 from nertzcam.record.fields import Strict
 

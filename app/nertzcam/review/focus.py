@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from nertz_engine import Behind, Column, Lake, Play, Stack
-from nertz_vision.inference.pile_locations import Pixel
 from nertz_vision.media import Frame, Picture
+from nertz_vision.sightings import Pixel
 from nertzcam.record import JudgedGame, JudgedHand
 
 ASPECT = 1.6

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from nertz_vision.inference.pile_locations import Pixel
+from nertz_vision.sightings import Pixel
 from nertzcam.live.advice import NO_PICTURE, Advice
 from nertzcam.live.capture import State
 from nertzcam.live.countdown import Burn, Countdown

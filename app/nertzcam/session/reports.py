@@ -7,7 +7,8 @@ from itertools import chain
 
 from nertz_engine import Hand, InputError
 from nertz_engine.settings import MAX_SEATS
-from nertz_vision.inference.pile_locations import PileLocations, Pixel
+from nertz_vision.inference.pile_locations import PileLocations
+from nertz_vision.sightings import Pixel
 from nertzcam.record import HandRecord, JudgedGame, Stage
 from nertzcam.record.changes import Guessed, PlayedOn
 from nertzcam.record.fields import MAX_HANDS

@@ -15,7 +15,7 @@ from nertz_engine import Play, judge_game
 from nertz_models.memory import Example
 from nertz_models.pose import FACE_WINDOW
 from nertz_vision.inference import Referee
-from nertz_vision.inference.shouts import find_shouts
+from nertz_vision.inference.call.shouts import find_shouts
 from nertz_vision.media import Frame, Loudness, Recording
 from nertz_vision.sightings_file import load_sightings
 from nertz_vision.teaching import LearnedDecks

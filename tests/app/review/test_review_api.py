@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from nertz_engine import DECK, Foul, Remedy, parse_game
-from nertz_vision.inference.shouts import find_shouts
+from nertz_vision.inference.call.shouts import find_shouts
 from nertz_vision.media import Loudness, Recording
 from nertz_vision.teaching import LearnedDecks
 from nertzcam.evaluation.marking import figures

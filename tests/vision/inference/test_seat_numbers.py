@@ -3,19 +3,17 @@
 import numpy as np
 
 from nertz_models.pose import scaling
-from nertz_vision.inference.evidence import Evidence
-from nertz_vision.inference.layout import TableLayout
-from nertz_vision.inference.seat_numbers import KnownSeat, number_seats
-from nertz_vision.inference.seats import SeatArea
+from nertz_vision.inference.layout.seat_numbers import KnownSeat, number_seats
+from nertz_vision.inference.layout.seats import SeatArea
 from nertz_vision.sightings import Framing
 
 
 def numbers(before, now):
     """The numbers of seats that lie that far along one side of the table, with no backs in view."""
-    evidence = Evidence(0, Framing(0, scaling(70), (1400, 700)), TableLayout(4), 0)
+    framing = Framing(0, scaling(70), (1400, 700))
     known = [KnownSeat(None, np.array([x, 8.0])) for x in before]
     seats = [SeatArea((), None, np.array([x, 8.0]), np.array([0, 1.0]), 0) for x in now]
-    return number_seats(seats, evidence, known)[0]
+    return number_seats(seats, framing, known)[0]
 
 
 def test_neighbours_who_both_shift_along_keep_their_numbers():

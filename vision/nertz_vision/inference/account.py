@@ -12,24 +12,24 @@ from nertz_engine import DECK, Count, Deal, Event, Foul, Hand, Pile, Play, Verdi
 from nertz_engine.replay import Replay
 from nertz_models.memory import Example
 from nertz_vision.inference import remarks
-from nertz_vision.inference.answers import Answer
 from nertz_vision.inference.blind_spots import blind_spots
-from nertz_vision.inference.call import ReportedCall
+from nertz_vision.inference.call.choice import ReportedCall
+from nertz_vision.inference.call.stoppages import stalls
 from nertz_vision.inference.costs import Features
-from nertz_vision.inference.counts import SeatCounts
+from nertz_vision.inference.counts.answers import Answer
+from nertz_vision.inference.counts.lateness import Lateness
+from nertz_vision.inference.counts.owners import NERTZ, group
+from nertz_vision.inference.counts.posterior import CountPosterior, bounds, likeliest
+from nertz_vision.inference.counts.seat_counts import SeatCounts
+from nertz_vision.inference.counts.sort import SortEvidence
 from nertz_vision.inference.hand import HandTracker
-from nertz_vision.inference.holdings import Holdings
-from nertz_vision.inference.lake import LakeCard, lake_cards
-from nertz_vision.inference.lateness import Lateness
+from nertz_vision.inference.lake.piles import LakeCard, lake_cards
 from nertz_vision.inference.oversights import oversight_chances, signs_of_trouble
-from nertz_vision.inference.owners import NERTZ, group
 from nertz_vision.inference.pile_locations import PileLocations, pile_locations
 from nertz_vision.inference.plays import PlayDraft, draft_plays
-from nertz_vision.inference.posterior import CountPosterior, bounds, likeliest
 from nertz_vision.inference.proof import as_foul, is_proved
-from nertz_vision.inference.sort import SortEvidence
-from nertz_vision.inference.stoppages import stalls
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.seat.tracker import Holdings
+from nertz_vision.tracking import Span
 
 _CLEAR = 3.0  # The legibility at which a lake card vouches for the card under it.
 _LIKELY = 0.9  # The chance that a count of dealt cards needs before it is reported.

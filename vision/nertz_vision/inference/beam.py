@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from nertz_vision.inference.timing import Span
+from nertz_vision.tracking import Span
 
 CONSEQUENCE_SECONDS = 10.0
 """How far past an event `Beam.margin` goes on comparing hypotheses with it and without it."""

@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from nertz_vision.inference.call import FoundCall
+from nertz_vision.inference.call.choice import FoundCall
+from nertz_vision.inference.counts.posterior import Chosen
 from nertz_vision.inference.deck import ACES
 from nertz_vision.inference.evidence import Evidence
-from nertz_vision.inference.holdings import Holdings
-from nertz_vision.inference.lake import LakeCard
-from nertz_vision.inference.posterior import Chosen
+from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.remarks import BlindSpot
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.seat.tracker import Holdings
+from nertz_vision.tracking import Span
 
 _MOST_STRAYS = 0.25  # The share of lake cards that may come from no seat in view.
 _PRIOR_CARDS = 8  # Added to the number of lake cards, so that a few strays in a short hand prove nothing.

@@ -6,11 +6,11 @@ import math
 from dataclasses import dataclass, field
 
 from nertz_models.pose import Vector
-from nertz_vision.inference.arms import Arms
-from nertz_vision.inference.layout import TableLayout
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.layout.table import TableLayout
+from nertz_vision.inference.seat.arms import Arms
 from nertz_vision.media.sound import Loudness
 from nertz_vision.sightings import Cover, Framing
+from nertz_vision.tracking import Span
 
 _GAP_SECONDS = 0.7  # A shorter break in the video is too brief to hide a play.
 

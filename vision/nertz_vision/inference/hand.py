@@ -6,20 +6,20 @@ import math
 from collections.abc import Iterator, Sequence
 
 from nertz_engine import Rules
-from nertz_vision.inference.call import STILL_SECONDS, CallOptions, FoundCall, ReportedCall, choose_call
-from nertz_vision.inference.call_options import call_options
-from nertz_vision.inference.claims import Claims
+from nertz_vision.inference.call.choice import STILL_SECONDS, CallOptions, FoundCall, ReportedCall, choose_call
+from nertz_vision.inference.call.options import call_options
+from nertz_vision.inference.call.phases import Phase, Phases
+from nertz_vision.inference.call.stoppages import Stoppage, find_stoppage
+from nertz_vision.inference.counts.claims import Claims
 from nertz_vision.inference.evidence import Evidence
-from nertz_vision.inference.holdings import Holdings, SeatTracker
-from nertz_vision.inference.lake import LakeCard, lake_cards
-from nertz_vision.inference.lake_search import LakeSearch
-from nertz_vision.inference.lake_steps import LakeStep, lake_steps
-from nertz_vision.inference.phases import Phase, Phases
-from nertz_vision.inference.places import Place, faces
-from nertz_vision.inference.seats import SeatArea
-from nertz_vision.inference.stoppages import Stoppage, find_stoppage
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.lake.piles import LakeCard, lake_cards
+from nertz_vision.inference.lake.search import LakeSearch
+from nertz_vision.inference.lake.steps import LakeStep, lake_steps
+from nertz_vision.inference.layout.seats import SeatArea
+from nertz_vision.inference.seat.tracker import Holdings, SeatTracker
 from nertz_vision.inference.visibility import Visibility
+from nertz_vision.tracking import Span
+from nertz_vision.tracking.places import Place, faces
 
 # How long each part waits before it settles a moment for good. Each needs the part before to be a little ahead.
 _LAKE_LAG_SECONDS = 4.0

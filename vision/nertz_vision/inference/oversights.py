@@ -7,18 +7,18 @@ from collections.abc import Sequence
 
 from nertz_engine import Pile
 from nertz_models.pose import Vector
-from nertz_vision.inference.call import FoundCall
-from nertz_vision.inference.claims import Claim, is_plainly_from
-from nertz_vision.inference.clarity import POOR_CLAIM, weakness
+from nertz_vision.inference.call.choice import FoundCall
 from nertz_vision.inference.costs import COSTS, ONLY_FAVOURS, Features, chances_of, clamp
+from nertz_vision.inference.counts.claims import Claim, is_plainly_from
+from nertz_vision.inference.counts.clarity import POOR_CLAIM, weakness
+from nertz_vision.inference.counts.owners import LAKE, Unknown, span_of
+from nertz_vision.inference.counts.posterior import OVERSIGHTS, Chosen
+from nertz_vision.inference.counts.sort import SortEvidence
 from nertz_vision.inference.hand import HandTracker
-from nertz_vision.inference.holdings import Holdings
-from nertz_vision.inference.lake import LakeCard
-from nertz_vision.inference.nertz_pile import NertzTop
-from nertz_vision.inference.owners import LAKE, Unknown, span_of
-from nertz_vision.inference.posterior import OVERSIGHTS, Chosen
-from nertz_vision.inference.sort import SortEvidence
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.seat.nertz_pile import NertzTop
+from nertz_vision.inference.seat.tracker import Holdings
+from nertz_vision.tracking import Span
 
 _CLEAR_SEAT = 5.0
 _NEAR_CALL_SECONDS = 3.0

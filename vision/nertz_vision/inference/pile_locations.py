@@ -7,13 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nertz_models.pose import Vector
-from nertz_vision.inference.holdings import SeatTracker
-from nertz_vision.inference.lake import LakeCard
-from nertz_vision.inference.places import Place
-from nertz_vision.sightings import Framing
-
-Pixel = tuple[float, float]
+from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.seat.tracker import SeatTracker
+from nertz_vision.sightings import Framing, Pixel
+from nertz_vision.tracking.places import Place
 
 
 @dataclass(frozen=True)
@@ -41,17 +38,12 @@ class PileLocations:
 def pile_locations(seats: Mapping[int, SeatTracker], lake: Sequence[LakeCard], framing: Framing) -> PileLocations:
     places = {number: _seat_locations(seat, framing) for number, seat in seats.items()}
     piles = {card.pile: card.at for card in lake}
-    return PileLocations(framing.card_pixels, places, {pile: pixel(framing, at) for pile, at in piles.items()})
-
-
-def pixel(framing: Framing, at: Vector) -> Pixel:
-    x, y = framing.pixel(at).round().tolist()
-    return x, y
+    return PileLocations(framing.card_pixels, places, {pile: framing.whole_pixel(at) for pile, at in piles.items()})
 
 
 def _seat_locations(tracker: SeatTracker, framing: Framing) -> SeatLocations:
     def middle(place: Place) -> Pixel:
-        return pixel(framing, place.home.pose.centre)
+        return framing.whole_pixel(place.home.pose.centre)
 
     seat = tracker.seat
     waste = max(tracker.waste, key=lambda place: len(place.tracklets), default=None)

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from nertz_engine import DECK, Behind, Column, Lake, Pile, Play, Source, Target
-from nertz_vision.inference.holdings import Holdings
-from nertz_vision.inference.lake import LakeCard
-from nertz_vision.inference.nertz_pile import NertzTop
-from nertz_vision.inference.posterior import Chosen
-from nertz_vision.inference.river import Landing
-from nertz_vision.inference.timing import Span, was_overlooked
+from nertz_vision.inference.counts.posterior import Chosen
+from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.seat.nertz_pile import NertzTop
+from nertz_vision.inference.seat.river import Landing
+from nertz_vision.inference.seat.tracker import Holdings
+from nertz_vision.inference.timing import was_overlooked
+from nertz_vision.tracking import Span
 
 _CARRY_SECONDS = 0.9
 _SETTLE_SECONDS = 0.1

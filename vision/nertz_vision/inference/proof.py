@@ -6,14 +6,14 @@ import math
 from collections.abc import Callable, Sequence
 
 from nertz_engine import Foul
-from nertz_vision.inference.call import FoundCall
-from nertz_vision.inference.claims import is_plainly_from
+from nertz_vision.inference.call.choice import FoundCall
 from nertz_vision.inference.costs import COSTS, ONLY_FAVOURS, Features, clamp
+from nertz_vision.inference.counts.claims import is_plainly_from
+from nertz_vision.inference.counts.posterior import Chosen
 from nertz_vision.inference.deck import ACES
-from nertz_vision.inference.holdings import Holdings
-from nertz_vision.inference.lake import LakeCard
+from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.plays import PlayDraft
-from nertz_vision.inference.posterior import Chosen
+from nertz_vision.inference.seat.tracker import Holdings
 
 _PROOF = math.log(8)  # A flag needs odds of eight to one.
 _CONFUSED_SECONDS = 3.0

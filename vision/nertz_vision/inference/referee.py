@@ -10,13 +10,13 @@ from nertz_engine import Game, Hand, Rules, Seat
 from nertz_models.memory import Example
 from nertz_models.pose import Vector, project
 from nertz_vision.inference.account import Account
-from nertz_vision.inference.answers import Answer
+from nertz_vision.inference.counts.answers import Answer
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.hand import HandTracker
-from nertz_vision.inference.layout import TableLayout
+from nertz_vision.inference.layout.seat_numbers import KnownSeat, number_seats
+from nertz_vision.inference.layout.seats import rows_dealt
+from nertz_vision.inference.layout.table import TableLayout
 from nertz_vision.inference.pile_locations import PileLocations
-from nertz_vision.inference.seat_numbers import KnownSeat, number_seats
-from nertz_vision.inference.seats import rows_dealt
 from nertz_vision.inference.view import VisibleTable, view_table
 from nertz_vision.media.sound import Loudness
 from nertz_vision.sightings import Cover, Framing, Look, Sighting, TableLost
@@ -85,9 +85,7 @@ class Referee:
         if not ((hand := self._in_play) and self.framing and len(hand.table) > 1):
             return VisibleTable()
         hand.layout.assign_roles()
-        return view_table(
-            hand.layout, number_seats(hand.layout.seats, hand.evidence, self._known_seats)[0], self.framing
-        )
+        return view_table(hand.layout, self._numbers(hand), self.framing)
 
     def pile_locations(self, hand: int) -> PileLocations | None:
         """Where the piles of a hand lay, counting from 0, if this referee has given an account of it."""
@@ -157,11 +155,12 @@ class Referee:
     def _advance(self, hand: HandTracker) -> None:
         self.tracker.catch_up()
         hand.review_layout()
-        numbers = (
-            number_seats(hand.layout.seats, hand.evidence, self._known_seats)[0] if self._rules.handicaps else None
-        )
-        hand.sizes = [self._rules.nertz_pile_for(number) for number in numbers or range(len(hand.table))]
+        numbers = self._numbers(hand) if self._rules.handicaps else range(len(hand.table))
+        hand.sizes = [self._rules.nertz_pile_for(number) for number in numbers]
         hand.advance()
+
+    def _numbers(self, hand: HandTracker) -> list[int]:
+        return number_seats(hand.layout.seats, hand.evidence.framing, self._known_seats)[0]
 
     def _close_hand(self) -> None:
         swept, self._known_seats = self._account(self._in_play, len(self._hands))
@@ -172,7 +171,7 @@ class Referee:
         """The hand, if there was one, and the known seats after it."""
         self.tracker.catch_up()
         if hand and len(hand.table) > 1:
-            numbers, known_seats = number_seats(hand.layout.seats, hand.evidence, self._known_seats)
+            numbers, known_seats = number_seats(hand.layout.seats, hand.evidence.framing, self._known_seats)
             account = Account(hand, numbers, self._answers[number], self._called_at.get(number))
             if account.is_nertz():
                 self._examples[number] = list(account.examples())

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 
 from nertz_engine import DECK, Call, Doubt, Event, Foul, Note, Question, Topic
-from nertz_vision.inference.activity import moves
-from nertz_vision.inference.call import STILL_SECONDS, CallOptions, FoundCall
+from nertz_vision.inference.call.activity import moves
+from nertz_vision.inference.call.choice import STILL_SECONDS, CallOptions, FoundCall
+from nertz_vision.inference.call.stoppages import premature
 from nertz_vision.inference.costs import Features
-from nertz_vision.inference.counts import SeatCounts
+from nertz_vision.inference.counts.owners import NERTZ, span_of
+from nertz_vision.inference.counts.posterior import CountPosterior
+from nertz_vision.inference.counts.seat_counts import SeatCounts
+from nertz_vision.inference.counts.sort import disagrees
 from nertz_vision.inference.hand import HandTracker
-from nertz_vision.inference.owners import NERTZ, span_of
-from nertz_vision.inference.posterior import CountPosterior
-from nertz_vision.inference.sort import disagrees
-from nertz_vision.inference.stoppages import premature
-from nertz_vision.inference.timing import Span
+from nertz_vision.tracking import Span
 
 
 class BlindSpot(Enum):

@@ -2,20 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from nertz_vision.inference.costs import COSTS, Features, clamp
+from nertz_vision.tracking import Span
 
 _COSTS = COSTS["carry"]
 
 _OVERLOOKED_SECONDS = 1.5
-
-
-class Span(NamedTuple):
-    """Something happened between these two times."""
-
-    earliest: float
-    latest: float
 
 
 def carry(left: Span, came: Span) -> Features:

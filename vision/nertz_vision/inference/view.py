@@ -7,12 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from nertz_engine import Card
-from nertz_vision.inference.layout import TableLayout
-from nertz_vision.inference.pile_locations import Pixel, pixel
-from nertz_vision.inference.places import Place, faces, tops
-from nertz_vision.inference.seats import SeatArea
-from nertz_vision.sightings import Framing
+from nertz_vision.inference.layout.seats import SeatArea
+from nertz_vision.inference.layout.table import TableLayout
+from nertz_vision.sightings import Framing, Pixel
 from nertz_vision.tracking import Tracklet
+from nertz_vision.tracking.places import Place, faces, tops
 
 _CLEAR = 0.8
 
@@ -45,7 +44,7 @@ def view_table(layout: TableLayout, numbers: Sequence[int], framing: Framing) ->
     lake = [top for place in layout.lake if (top := _top([place])) and top.let_go]
     return VisibleTable(
         tuple(_seat(number, seat, waste, framing) for number, seat, waste in seats),
-        tuple(VisibleLakePile(pixel(framing, top.pose.centre), top.card) for top in lake),
+        tuple(VisibleLakePile(framing.whole_pixel(top.pose.centre), top.card) for top in lake),
     )
 
 
@@ -53,7 +52,7 @@ def _seat(number: int, seat: SeatArea, wastes: Sequence[Place], framing: Framing
     nertz, waste = _top([seat.nertz] if seat.nertz else []), _top(wastes)
     columns = tuple(map(_column, seat.columns))
     return VisibleSeat(
-        number, pixel(framing, seat.at), nertz.card if nertz else None, waste.card if waste else None, columns
+        number, framing.whole_pixel(seat.at), nertz.card if nertz else None, waste.card if waste else None, columns
     )
 
 

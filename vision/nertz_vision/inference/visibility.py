@@ -8,8 +8,7 @@ import numpy as np
 
 from nertz_engine import DECK
 from nertz_models.pose import Vector
-from nertz_vision.inference.timing import Span
-from nertz_vision.tracking import Tracklet
+from nertz_vision.tracking import Span, Tracklet
 
 _LEAVING_SECONDS = 6.0
 _COMING_SECONDS = 4.0

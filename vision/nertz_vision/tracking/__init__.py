@@ -2,6 +2,7 @@
 
 from nertz_vision.tracking.arrivals import Arrivals
 from nertz_vision.tracking.cards import CardTrack, CardTracker
+from nertz_vision.tracking.span import Span
 from nertz_vision.tracking.tracklets import Tracklet
 
-__all__ = ["Arrivals", "CardTrack", "CardTracker", "Tracklet"]
+__all__ = ["Arrivals", "CardTrack", "CardTracker", "Span", "Tracklet"]

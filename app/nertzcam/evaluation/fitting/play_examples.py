@@ -11,16 +11,16 @@ import numpy as np
 from nertz_engine import DECK, Foul, Pile
 from nertz_vision.assignment import assign
 from nertz_vision.inference.account import Account
-from nertz_vision.inference.claims import Claim, Contest
-from nertz_vision.inference.clarity import as_sharpened, clarity
 from nertz_vision.inference.costs import COSTS
-from nertz_vision.inference.lake import LakeCard
-from nertz_vision.inference.nertz_pile import NertzTop
+from nertz_vision.inference.counts.claims import Claim, Contest
+from nertz_vision.inference.counts.clarity import as_sharpened, clarity
+from nertz_vision.inference.counts.owners import LAKE, as_real
+from nertz_vision.inference.counts.posterior import OVERSIGHTS, CountPosterior
+from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.oversights import as_off_by, decision_of, oversight_chances
-from nertz_vision.inference.owners import LAKE, as_real
-from nertz_vision.inference.posterior import OVERSIGHTS, CountPosterior
-from nertz_vision.inference.river import Landing
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.seat.nertz_pile import NertzTop
+from nertz_vision.inference.seat.river import Landing
+from nertz_vision.tracking import Span
 from nertzcam.evaluation.fitting.regression import TrainingExample, yes_or_no
 from nertzcam.evaluation.fitting.true_hand import TrueHand, TruePlay
 

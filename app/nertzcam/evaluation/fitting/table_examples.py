@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nertz_vision.inference.call import RUN_ON_SECONDS, CallOptions
+from nertz_vision.inference.call.choice import RUN_ON_SECONDS, CallOptions
+from nertz_vision.inference.call.phases import Phase
 from nertz_vision.inference.costs import Features
 from nertz_vision.inference.hand import HandTracker
-from nertz_vision.inference.phases import Phase
-from nertz_vision.inference.places import Place, tops
-from nertz_vision.inference.seats import SeatArea, SeatCandidate
-from nertz_vision.inference.timing import Span
+from nertz_vision.inference.layout.seats import SeatArea, SeatCandidate
+from nertz_vision.tracking import Span
+from nertz_vision.tracking.places import Place, tops
 from nertzcam.evaluation.fitting.regression import TrainingExample, yes_or_no
 from nertzcam.evaluation.fitting.true_hand import TrueHand
 

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from nertz_engine import DECK, Card
 from nertz_models.pose import Vector
 from nertz_vision.inference.hand import HandTracker
-from nertz_vision.inference.pile_locations import pixel
-from nertz_vision.inference.timing import Span
+from nertz_vision.tracking import Span
 from nertzcam.output.game_json import Json
 
 _LEEWAY = Span(1.5, 1.0)  # A card may land so long before its pile is known to be hidden, or after it is seen.
@@ -44,8 +43,8 @@ class TrueHand:
 
     def nearest_seat(self, at: Vector) -> tuple[int, float]:
         """With how far off its row's middle is, in card widths."""
-        seat = min(self._truth["seats"], key=lambda seat: math.dist(seat["at"], pixel(self._framing, at)))
-        return seat["seat"], math.dist(seat["at"], pixel(self._framing, at)) / self._framing.card_pixels
+        seat = min(self._truth["seats"], key=lambda seat: math.dist(seat["at"], self._framing.whole_pixel(at)))
+        return seat["seat"], math.dist(seat["at"], self._framing.whole_pixel(at)) / self._framing.card_pixels
 
     def landed(self, card: int, target: str, when: Span) -> list[TruePlay]:
         """The plays that may be that of a card which was seen to land."""

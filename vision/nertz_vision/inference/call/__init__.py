@@ -1,0 +1,1 @@
+"""Whether the hand is over: its phase, the call, and stalls."""

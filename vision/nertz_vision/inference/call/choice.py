@@ -1,0 +1,97 @@
+"""Choose the call: a Nertz pile is empty, someone speaks, and play stops. No one of the three is enough."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nertz_vision.inference.call.shouts import Voice
+from nertz_vision.inference.costs import COSTS, Features, chances_of
+
+RUN_ON_SECONDS = 1.6
+"""How long play may go on after a call."""
+STILL_SECONDS = 4.5
+"""How long a table must be still before play counts as stopped."""
+
+_COSTS = COSTS["call"]
+_BUTTON_SECONDS = 6.0  # How long after a call its button may be pressed.
+_SAME_MOMENT_SECONDS = 1.0
+_SURE = 0.97
+_SECOND_OUT = 1.0  # The cost of the call being by a seat that finished just after another. Too rare to be fitted.
+
+
+class CallOption(NamedTuple):
+    """The hypothesis that `seat` called at `t`. It `was_second` if another seat had just finished."""
+
+    t: float
+    seat: int
+    voice: Voice | None
+    features: Features
+    was_second: bool
+
+
+class CallOptions(NamedTuple):
+    """Every call that may have been made, and the features of there having been none."""
+
+    calls: list[CallOption]
+    no_call: Features
+    voices: Sequence[Voice] = ()
+
+
+class ReportedCall(NamedTuple):
+    """What people have said of the call."""
+
+    t: float | None = None
+    seat: int | None = None
+
+
+class FoundCall(NamedTuple):
+    """The likeliest call.
+
+    `chance` is that of there having been a call, and `vagueness` that of its having been at another moment. `seat` is
+    None if people stopped the hand, and no one is known to have called. The caller `is_out` if its pile may be empty.
+    `rivals` are other seats that may have been the one to call.
+    """
+
+    t: float
+    seat: int | None
+    voice: Voice | None = None
+    chance: float = 1.0
+    vagueness: float = 0.0
+    rivals: tuple[int, ...] = ()
+    is_out: bool = True
+
+    @property
+    def is_timed(self) -> bool:
+        return self.voice is not None and self.vagueness < 0.2
+
+    @property
+    def is_sure(self) -> bool:
+        return self.chance > _SURE
+
+
+def choose_call(options: CallOptions, reported: ReportedCall, now: float) -> FoundCall | None:
+    """The likeliest call that agrees with what people said. The camera's time is preferred, as a button is late."""
+    calls = [
+        call
+        for call in options.calls
+        if reported.seat in (None, call.seat) and (reported.t is None or -1 < reported.t - call.t < _BUTTON_SECONDS)
+    ]
+    costs = [_COSTS.of(call.features) + _SECOND_OUT * call.was_second for call in calls]
+    was_reported = reported != ReportedCall()
+    none = _COSTS.of(options.no_call) + _COSTS["no call, though people say so"] * was_reported
+    *chances, no_chance = chances_of([*costs, none]).tolist()
+    if no_chance > 0.5:
+        t = now if reported.t is None else reported.t
+        return FoundCall(t, reported.seat, is_out=False) if was_reported else None
+    by_seat = np.bincount([call.seat for call in calls], chances) / (1 - no_chance)
+    seat = int(by_seat.argmax())
+    times = np.array([call.t for call in calls])
+    # A silent call's chance is spread over several times, so pool nearby options before comparing it with a voice.
+    near = (abs(times - times[:, None]) < _SAME_MOMENT_SECONDS / 2) @ chances + np.array(chances)
+    best = calls[int(np.where([call.seat == seat for call in calls], near, -1).argmax())]
+    vagueness = float((abs(times - best.t) > _SAME_MOMENT_SECONDS / 3) @ chances) / (1 - no_chance)
+    rivals = tuple(other for other in np.flatnonzero(by_seat > 1 - _SURE).tolist() if other != seat)
+    return FoundCall(best.t, seat, best.voice, 1 if was_reported else 1 - no_chance, vagueness, rivals)

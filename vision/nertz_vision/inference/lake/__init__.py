@@ -1,0 +1,1 @@
+"""The lake's piles, card by card."""

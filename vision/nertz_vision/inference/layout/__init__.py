@@ -1,0 +1,1 @@
+"""Which pile is whose, and seats that keep their numbers from hand to hand."""

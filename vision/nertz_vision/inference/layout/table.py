@@ -1,0 +1,140 @@
+"""What each place on the table is for: a seat's column, Nertz pile or waste, the lake, or nothing known."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from statistics import median
+
+from nertz_engine.cards import ACE
+from nertz_models.pose import Vector
+from nertz_vision.inference.costs import COSTS, Features, clamp
+from nertz_vision.inference.layout.seats import SeatArea, SeatCandidate, candidates, choose_seats
+from nertz_vision.inference.layout.usage import PlaceUsage
+from nertz_vision.tracking import Tracklet
+from nertz_vision.tracking.places import Place, place_all
+
+_COSTS = COSTS["lake place"]
+# In card widths.
+_WASTE_REACH = 5.5
+_SEAT_WIDTH = 7.0
+_NEIGHBOURS = 2.2
+
+_CARRY_SECONDS = 6.0
+_CLEARED_SECONDS = 3.0
+_LAID = 6.0  # The weight of a card that was put down and left.
+_LAKE_ROLE = -1  # Any other role is the number of the seat whose waste the place is.
+
+
+class TableLayout:
+    """The table's places and their roles. `playing` is when play began, and `start` when the deal was complete."""
+
+    def __init__(self, columns: int) -> None:
+        self._columns = columns
+        self.places: list[Place] = []
+        self.seats: list[SeatArea] = []
+        self.lake: list[Place] = []
+        self.wastes: list[list[Place]] = []
+        """For each seat, the other places that it has used."""
+        self.playing, self.start = math.inf, 0.0
+        self._usages: dict[Place, PlaceUsage] = {}
+        self._roles: dict[Place, int | None] = {}
+        self._last_top: dict[int, list[Tracklet]] = {}
+        self._counted = -math.inf
+
+    def add(self, tracklets: Sequence[Tracklet]) -> None:
+        place_all(tracklets, self.places)
+
+    def usage(self, place: Place) -> PlaceUsage:
+        return self._usages.get(place) or self._usages.setdefault(place, PlaceUsage(place))
+
+    def candidates(self) -> list[SeatCandidate]:
+        return list(candidates([self.usage(place) for place in self.places], self._columns, self.playing))
+
+    def review(self, settled: float, middle: Vector) -> None:
+        """Weigh every place again, by all that was seen of it up to a time."""
+        for place in self.places:
+            if place.tracklets[-1].gone > self._counted - _CARRY_SECONDS or place not in self._usages:
+                self.usage(place).review_deal()
+        self._count_usage(settled)
+        self.seats = choose_seats(self.candidates(), self.seats, middle)
+        self._roles.clear()
+        self.assign_roles()
+        self._time_the_deal()
+
+    def assign_roles(self) -> None:
+        """Give a role to each place that has none."""
+        dealt = {place for seat in self.seats for place in seat.dealt}
+        others = [place for place in self.places if place not in dealt] if self.seats else []
+        for place in others:
+            if place not in self._roles or place.tracklets[0].first > self._counted:
+                self._roles[place] = self._role(place)
+        self.lake = [place for place in others if self._roles[place] == _LAKE_ROLE]
+        self.wastes = [[place for place in others if self._roles[place] == n] for n in range(len(self.seats))]
+
+    def forget_cleared(self, now: float) -> None:
+        """Drop the places that were cleared before play began. They were left from another hand or the shuffle."""
+        lying = [tracklet for place in self.places for tracklet in place.lying if tracklet.face_up]
+        self.places = [
+            place
+            for place in self.places
+            if max(tracklet.gone for tracklet in place.tracklets) > now - _CLEARED_SECONDS
+            or any(math.dist(tracklet.at, place.home.at) < _NEIGHBOURS for tracklet in lying)
+        ]
+
+    def dealt_at(self, seat: SeatArea) -> float:
+        """When the seat's own deal was complete, which is after the others' if it dealt while they played."""
+        laid = [card.first for place in seat.columns if (card := self.usage(place).dealt) and card.since > 0]
+        return max(laid) if len(laid) > 2 and median(laid) > self.playing else self.start
+
+    def as_lake(self, place: Place) -> Features:
+        usage = self.usage(place)
+        usage.review_deal()
+        beyond, outward = self._nearest(place)[1]
+        return {
+            **usage.as_lake(),
+            "a pile": 1,
+            "behind a row": clamp(outward + 0.5, 1.5),
+            "in line with a row": clamp(outward + 1.5, 1),
+            "near a row": clamp(outward + 3, 1.5),
+            "beyond the end of a row": clamp(beyond - 2, 3),
+        }
+
+    def _role(self, place: Place) -> int | None:
+        seat, way = self._nearest(place)
+        if _COSTS.of(self.as_lake(place)) < 0:
+            return _LAKE_ROLE
+        return seat if math.hypot(*way) < _WASTE_REACH else None
+
+    def _nearest(self, place: Place) -> tuple[int, tuple[float, float]]:
+        ways = [seat.locate(place.home.pose.centre) for seat in self.seats]
+        return min(enumerate(ways), key=lambda numbered: math.hypot(*numbered[1]))
+
+    def _count_usage(self, settled: float) -> None:
+        since = self._counted
+        new = [
+            (tracklet, place)
+            for place in self.places
+            for tracklet in place.tracklets
+            if since < tracklet.first <= settled
+        ]
+        for tracklet, place in sorted(new, key=lambda pair: pair[0].first):
+            self.usage(place).add(tracklet, tracklet.face_up and tracklet.whole and self._showed_nearby(tracklet))
+        self._counted = max(since, settled)
+
+    def _showed_nearby(self, top: Tracklet) -> bool:
+        card = int(top.chances.argmax())
+        recent = [other for other in self._last_top.get(card, ()) if other.gone > top.first - _CARRY_SECONDS]
+        self._last_top[card] = [*recent, top]
+        return any(0.8 < math.dist(other.at, top.at) < _SEAT_WIDTH for other in recent)
+
+    def _time_the_deal(self) -> None:
+        dealt = [self.usage(place) for seat in self.seats for place in seat.dealt]
+        firsts = (card for place in self.lake if (card := self.usage(place).dealt))
+        aces = [card.first for card in firsts if card.card.rank == ACE and card.weight > _LAID]
+        # One dealt card that changes may be a misread. Two are play.
+        changes = sorted(usage.first_change for usage in dealt)[1:2]
+        self.playing = min([*aces, *changes], default=math.inf)
+        # A card that was merely hidden at first does not count as late.
+        laid = [card.first for usage in dealt if (card := usage.dealt) and card.since > 0]
+        self.start = max((t for t in laid if t < self.playing), default=0.0)

@@ -1,0 +1,115 @@
+"""What came into a seat's river, what moved within it and what left."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from nertz_vision.tracking import Span
+
+_QUICKEST_PLAY_SECONDS = 0.6
+_SLOWEST_PLAY_SECONDS = 2.5
+_OVERLOOKED_SECONDS = 4.0
+
+Run = tuple[int, ...]
+
+
+class RiverChange(NamedTuple):
+    """A run came to `column`, or was taken off it. `source` is the column that it came from, if any."""
+
+    run: Run
+    column: int
+    when: Span
+    came: bool
+    source: int | None = None
+    behind: bool = False
+    foul: bool = False
+    dealt: bool = False
+
+
+class RiverCard(NamedTuple):
+    """A card's time in the river. `order` is the number of the change by which it left its last column."""
+
+    column: int
+    came: Span
+    left: Span | None = None
+    order: float = math.inf
+
+    @property
+    def was_brief(self) -> bool:
+        """Whether it went again so soon that, if it was seen nowhere else, it was only taken back."""
+        return self.left is not None and self.left.earliest < self.came.latest + _SLOWEST_PLAY_SECONDS
+
+
+class Landing(NamedTuple):
+    """A run that came to a column. `order` is the number of that change, and `lifted` that of its leaving."""
+
+    change: RiverChange
+    order: int
+    lifted: float
+
+    @property
+    def card(self) -> int:
+        return self.change.run[0]
+
+    @property
+    def when(self) -> Span:
+        return self.change.when
+
+
+class River(NamedTuple):
+    """One seat's river, from the deal on."""
+
+    dealt: tuple[Run, ...]
+    changes: tuple[RiverChange, ...]
+    landings: tuple[Landing, ...]
+    cards: Mapping[int, RiverCard]
+
+    @staticmethod
+    def of(columns: int) -> River:
+        return River(((),) * columns, (), (), {})
+
+    @property
+    def entries(self) -> list[Landing]:
+        """The cards that came from the Nertz pile or the waste."""
+        return [landing for landing in self.landings if landing.change.source is None]
+
+    def after(self, change: RiverChange) -> River:
+        dealt = list(self.dealt)
+        landings = self.landings
+        cards = dict(self.cards)
+        order = len(self.changes)
+        before = cards.get(change.run[0])
+        if not change.came:
+            for depth, card in enumerate(reversed(change.run)):
+                cards[card] = cards[card]._replace(left=change.when, order=order + depth / 100)
+            return River(self.dealt, (*self.changes, change), landings, cards)
+        if change.dealt and not before:
+            column = dealt[change.column]
+            dealt[change.column] = (*change.run, *column) if change.behind else (*column, *change.run)
+        elif not before or before.column != change.column or change.behind:
+            moved = change._replace(source=before.column if before else None)
+            landings += (Landing(moved, order, min(before.order, order) if before else order),)
+        for card in change.run:
+            cards[card] = RiverCard(change.column, cards[card].came if card in cards else change.when)
+        return River(tuple(dealt), (*self.changes, change), landings, cards)
+
+    def slot_may_have_been_open(self, behind: RiverChange) -> bool:
+        """Whether a column may have been empty, out of sight, at the moment when a card went behind another."""
+        hidden, down = behind.when
+        # If no arm was seen over the column, the card came earlier and was overlooked.
+        soonest = min(down, hidden + _SLOWEST_PLAY_SECONDS) if hidden < down else down - _OVERLOOKED_SECONDS
+        columns = [set[int]() for _ in self.dealt]
+        emptied = [-math.inf] * len(self.dealt)
+        for other in self.changes:
+            fills_slot = other.came and not other.dealt and not columns[other.column]
+            if fills_slot and emptied[other.column] < down and soonest < other.when.latest + _QUICKEST_PLAY_SECONDS:
+                return True
+            for number, cards in enumerate(columns):
+                if cards and cards <= set(other.run):
+                    # A run that is found elsewhere left about a play earlier.
+                    emptied[number] = other.when.earliest - _QUICKEST_PLAY_SECONDS * other.came
+                cards -= set(other.run)
+            columns[other.column] |= set(other.run) if other.came else set()
+        return any(not cards and since < down for cards, since in zip(columns, emptied, strict=True))
