@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
 
-def assign(costs: Sequence[Sequence[float]], limit: float) -> dict[int, int]:
+def assign(costs: ArrayLike, limit: float) -> dict[int, int]:
     """The column for each row that gets one. A row left unmatched costs `limit`, so only cheaper pairs are made."""
     matrix = np.fmin(np.array(costs, float, ndmin=2), limit)
     pairs = zip(*linear_sum_assignment(matrix), strict=True)

@@ -21,6 +21,13 @@ CELLS = 3
 
 Cells = NDArray[np.bool_]
 Pixel = tuple[float, float]
+Cell = tuple[int, int]
+"""A column and a row."""
+
+
+def cell_of(point: Vector) -> Cell:
+    x, y = point.tolist()
+    return math.floor(x * CELLS), math.floor(y * CELLS)
 
 
 class Surface(IntEnum):
@@ -63,8 +70,10 @@ class Look:
     cards: tuple[CardDetection, ...]
 
     def surface_at(self, point: Vector) -> Surface:
-        x, y = point.tolist()
-        column, row = math.floor(x * CELLS) - self.corner[0], math.floor(y * CELLS) - self.corner[1]
+        return self.surface_in(cell_of(point))
+
+    def surface_in(self, cell: Cell) -> Surface:
+        column, row = cell[0] - self.corner[0], cell[1] - self.corner[1]
         rows, columns = self.surfaces.shape
         is_within = 0 <= row < rows and 0 <= column < columns
         return _SURFACES[self.surfaces.item(row, column)] if is_within else Surface.UNKNOWN

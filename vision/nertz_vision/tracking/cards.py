@@ -128,19 +128,20 @@ class CardTracker:
         for tracklet in (tracklet for tracklet in begun if tracklet.face_up):
             x, y = self.framing.pixel(tracklet.pose.centre).tolist()
             tracklet.pixel = round(x), round(y)
-            continued = (track for track in self.tracks if track.tracklets[-1].identity is tracklet.identity)
-            if track := next(continued, None):
+            if track := next((one for one in self.tracks if one.tracklets[-1].identity is tracklet.identity), None):
                 track.tracklets.append(tracklet)
             else:
                 self.tracks.append(CardTrack([tracklet], self._replaced_by(tracklet)))
-        just_ended = [track for track in self.tracks if track.tracklets[-1].gone == look.t]
+        ended = [track for track in self.tracks if track.tracklets[-1].gone < math.inf]
+        just_ended = [track for track in ended if track.tracklets[-1].gone == look.t]
         for young in [track for track in self.tracks if track.tracklets[0].first > look.t - _YOUNG_SECONDS]:
             # A pair can only begin to match if this look saw the new track or ended the old one.
-            self._join_to_earlier(young, self.tracks if young.tracklets[-1].last == look.t else just_ended)
+            if earlier := ended if young.tracklets[-1].last == look.t else just_ended:
+                self._join_to_earlier(young, earlier)
         for track in list(self.tracks):
             latest = track.tracklets[-1]
             is_missing = latest.gone < math.inf and track.taken == math.inf
-            if is_missing and look.surface_at(latest.pose.centre) is Surface.TABLE:
+            if is_missing and look.surface_in(latest.cell) is Surface.TABLE:
                 track.taken = look.t
             elif track.taken < look.t - _YOUNG_SECONDS:
                 self.tracks.remove(track)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import math
-
 import cv2
 
 from nertz_models.pose import Image, Vector, scaling
-from nertz_vision.sightings import CELLS
+from nertz_vision.sightings import CELLS, Cell
 
 
-def around(grid: Image, point: Vector) -> Image:
-    """The nine cells about a point, from the last two axes. There are fewer at the grid's edge, or none."""
-    x, y = (math.floor(along * CELLS) for along in point.tolist())
+def around(grid: Image, cell: Cell) -> Image:
+    """The nine cells about one, from the last two axes. There are fewer at the grid's edge, or none."""
+    x, y = cell
     return grid[..., max(y - 1, 0) : max(y + 2, 0), max(x - 1, 0) : max(x + 2, 0)]
 
 

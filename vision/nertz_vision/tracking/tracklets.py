@@ -6,17 +6,21 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from nertz_engine import DECK, Card
 from nertz_models.pose import Image, Pose, Vector, project
 from nertz_models.reader import normalised
 from nertz_vision.assignment import assign
-from nertz_vision.sightings import CELLS, CardDetection, Cover, Look, Surface
+from nertz_vision.sightings import CELLS, CardDetection, Cell, Cover, Look, Surface, cell_of
 from nertz_vision.tracking.grids import around, corrected
 
 _SAME_SPOT = 0.2  # In card widths.
 _HELD = 0.06  # A card with less than this share under a hand has been let go.
 _MOSTLY = 0.7  # The share of a spot's cells that must have been seen clear.
+_MOST_APPEARANCES = 8
+_INDICES = np.array([(x, y) for x in (-0.4, 0.4) for y in (-0.39, 0.39)])  # From the middle, in widths and heights.
+_NEAR = 0.6  # No detection further than this from a tracklet is of its card.
 _VACATED_SECONDS = 6.0  # The table may not show until the hand that took a card has drawn back.
 
 
@@ -59,14 +63,23 @@ class Tracklet:
     let_go: bool = False
     looks: int = 0
     crop: Image | None = None
-    appearance: Vector | None = None
+    appearances: list[Vector] = field(default_factory=list)
+    was_missed: bool = False
+    """Whether its spot has changed since it was last detected. A still spot then says nothing of this card."""
     pixel: tuple[int, int] = (0, 0)
     """Where a face was in the picture at first."""
     at: tuple[float, float] = field(init=False)
+    cell: Cell = field(init=False)
+    """The cell of its middle."""
+    showing: tuple[Cell, ...] = field(init=False)
+    """Cells in which it shows, the most telling first."""
     _corrected_by: Vector | None = None
 
     def __post_init__(self) -> None:
         self.at = (float(self.pose.centre[0]), float(self.pose.centre[1]))
+        self.cell = cell_of(self.pose.centre)
+        points = [self.pose.point(0.5, y) for y in (0.5, 0.2, 0.8)] if self.whole else self.indices
+        self.showing = tuple(map(cell_of, points))
 
     @property
     def face_up(self) -> bool:
@@ -91,9 +104,9 @@ class Tracklet:
         return self.identity.log_chances
 
     @property
-    def showing(self) -> Vector:
-        """The middle of what shows of it."""
-        return self.pose.centre if self.whole else self.indices[0]
+    def appearance(self) -> Vector | None:
+        """The mean of its looks in plain view."""
+        return np.mean(self.appearances, axis=0) if self.appearances else None
 
     @property
     def weight(self) -> float:
@@ -139,7 +152,7 @@ class TrackletMatcher:
             if not tracklet.left_bare and tracklet.gone > look.t - _VACATED_SECONDS
         ]
         for gone in self._vacated:
-            gone.left_bare = look.surface_at(gone.pose.centre) is Surface.TABLE
+            gone.left_bare = look.surface_in(gone.cell) is Surface.TABLE
         near = [
             tracklet
             for tracklet in self.lying
@@ -155,9 +168,15 @@ class TrackletMatcher:
             if tracklet:
                 self._end(tracklet, look)
             begun.append(self._begin(card, look.t, tracklet.identity if tracklet else None))
+        found, whole = set(matched.values()), [card.pose.centre.tolist() for card in look.cards if card.whole]
         for tracklet in near:
-            if tracklet not in matched.values() and _should_show(tracklet, look):
+            if tracklet in found:
+                continue
+            if _should_show(tracklet, look, whole):
                 self._end(tracklet, look)
+            elif look.surface_in(tracklet.showing[0]) >= Surface.CARD and self._is_covered(tracklet.showing[0]):
+                self._extend(tracklet)
+                tracklet.was_missed = True
         return begun
 
     def catch_up(self) -> None:
@@ -177,44 +196,54 @@ class TrackletMatcher:
     def _end(self, tracklet: Tracklet, look: Look) -> None:
         self._extend(tracklet)
         tracklet.gone = look.t
-        tracklet.left_bare = look.surface_at(tracklet.pose.centre) is Surface.TABLE
+        tracklet.left_bare = look.surface_in(tracklet.cell) is Surface.TABLE
         self.lying.remove(tracklet)
         self._vacated += [tracklet] * tracklet.whole
 
     def _extend(self, tracklet: Tracklet) -> None:
-        tracklet.last = max(tracklet.last, self._last_clear(tracklet))
+        if not tracklet.was_missed:
+            tracklet.last = max(tracklet.last, self._last_clear(tracklet))
+
+    def _is_covered(self, cell: Cell) -> bool:
+        return bool((around(self._clear_at, cell) < self._last_cover).any())
 
     def _last_clear(self, tracklet: Tracklet) -> float:
         """When the tracklet's spot was last seen clear, or 0 if never. Some cells are never recognised as table."""
-        times = around(self._clear_at, tracklet.showing)
-        known = times[times > 0]
-        return float(known.min()) if known.size > _MOSTLY * times.size else 0.0
+        times: list[float] = around(self._clear_at, tracklet.showing[0]).ravel().tolist()
+        known = [t for t in times if t > 0]
+        return min(known) if len(known) > _MOSTLY * len(times) else 0.0
 
 
 def _match(cards: tuple[CardDetection, ...], tracklets: list[Tracklet]) -> dict[CardDetection, Tracklet]:
-    costs = [[_match_cost(tracklet, card) for tracklet in tracklets] for card in cards]
+    if not (cards and tracklets):
+        return {}
+    apart = cdist([card.pose.centre for card in cards], [tracklet.at for tracklet in tracklets])
+    costs = np.full(apart.shape, math.inf)
+    for row, column in np.argwhere(apart <= _NEAR).tolist():
+        costs[row, column] = _match_cost(tracklets[column], cards[row], apart.item(row, column))
     return {cards[row]: tracklets[column] for row, column in assign(costs, limit=1).items()}
 
 
 def _update(tracklet: Tracklet, card: CardDetection, t: float) -> None:
     tracklet.last, tracklet.looks = t, tracklet.looks + 1
     tracklet.crop = tracklet.crop if card.crop is None else card.crop
-    tracklet.appearance = tracklet.appearance if card.appearance is None else card.appearance
+    tracklet.was_missed = False
+    if card.appearance is not None and len(tracklet.appearances) < _MOST_APPEARANCES:
+        tracklet.appearances.append(card.appearance)
     tracklet.let_go |= card.held < _HELD
     if tracklet.identity and card.log_chances is not None:
         tracklet.identity.add(card.log_chances, (1 if card.whole else 0.5) * (1 if card.held < _HELD else 0.6))
 
 
-def _match_cost(tracklet: Tracklet, card: CardDetection) -> float:
+def _match_cost(tracklet: Tracklet, card: CardDetection, apart: float) -> float:
     """Below 1 if the detection is of this tracklet's card."""
-    apart = math.dist(tracklet.at, card.pose.centre.tolist())
-    if apart > 0.6 or tracklet.face_up != (card.log_chances is not None):
+    if tracklet.face_up != (card.log_chances is not None):
         return math.inf
     if not (tracklet.whole and card.whole):
         # An index says where it is far better than where the rest of its card is.
         known, index = (tracklet.pose, card.indices[0]) if not card.whole else (card.pose, tracklet.indices[0])
-        corners = [known.point(x, y) for x in (0.1, 0.9) for y in (0.11, 0.89)]
-        apart = min(math.dist(index, corner) for corner in corners)
+        corners = known.centre - index + _INDICES @ (known.across, known.down)
+        apart = min(math.hypot(x, y) for x, y in corners.tolist())
     if card.log_chances is None:
         return apart / _SAME_SPOT
     agree = float(tracklet.chances @ np.exp(card.log_chances))
@@ -225,15 +254,13 @@ def _shows_differently(tracklet: Tracklet, card: CardDetection, look: Look) -> b
     """Whether a card has been uncovered, or covered by another. A hand over it changes nothing."""
     if card.whole:
         return not tracklet.whole
-    return tracklet.whole and look.surface_at(tracklet.pose.centre) is Surface.CARD and card.held < _HELD
+    return tracklet.whole and look.surface_in(tracklet.cell) is Surface.CARD and card.held < _HELD
 
 
-def _should_show(tracklet: Tracklet, look: Look) -> bool:
-    """Whether the look would have found this card, had it been there."""
-    if not tracklet.whole:
-        return all(look.surface_at(index) >= Surface.CARD for index in tracklet.indices)
-    if look.surface_at(tracklet.pose.centre) is Surface.TABLE:
+def _should_show(tracklet: Tracklet, look: Look, whole: list[list[float]]) -> bool:
+    """Whether the look would have found this card, had it been there. It did find `whole` cards at those points."""
+    if all(look.surface_in(cell) >= Surface.CARD for cell in tracklet.showing):
         return True
-    if any(card.whole and math.dist(tracklet.at, card.pose.centre) < 0.5 for card in look.cards):
-        return True
-    return all(look.surface_at(tracklet.pose.point(0.5, y)) >= Surface.CARD for y in (0.2, 0.5, 0.8))
+    return tracklet.whole and (
+        look.surface_in(tracklet.cell) is Surface.TABLE or any(math.dist(tracklet.at, at) < 0.5 for at in whole)
+    )

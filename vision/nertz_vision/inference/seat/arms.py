@@ -10,7 +10,7 @@ import numpy as np
 from nertz_models.pose import Vector
 from nertz_vision.inference.costs import Features, clamp
 from nertz_vision.inference.layout.seats import SeatArea
-from nertz_vision.sightings import CELLS, Cover
+from nertz_vision.sightings import CELLS, Cover, cell_of
 from nertz_vision.tracking import Span
 from nertz_vision.tracking.grids import around, corrected
 
@@ -78,7 +78,7 @@ class Arms:
         """From 0 to 1: how much of the middle of a card at that point was hidden, at the best moment."""
         covers = self._covers[bisect_left(self._times, when.earliest) : bisect_right(self._times, when.latest)]
         some = covers[:: len(covers) // _MOST_COVERS + 1]
-        return float(around(np.array(some), at).sum((1, 2)).max() / 9) if some else 1.0
+        return float(around(np.array(some), cell_of(at)).sum((1, 2)).max() / 9) if some else 1.0
 
     def _cover_at(self, t: float) -> Vector:
         return self._covers[min(bisect_left(self._times, t), len(self._times) - 1)]
