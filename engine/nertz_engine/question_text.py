@@ -8,7 +8,7 @@ from nertz_engine.topics import Doubt, Topic
 from nertz_engine.verdicts import sentence
 
 _REASONS = {
-    Doubt.HIDDEN_PLAY: "{card} was played out of sight",
+    Doubt.HIDDEN_PLAY: "the camera lost sight of {card}",
     Doubt.TWO_OWNERS: "more than one seat could have played {card}",
     Doubt.PILE_UNSEEN: "the pile was out of sight",
     Doubt.SEAT_UNSEEN: "a seat may be out of the picture",
@@ -50,9 +50,9 @@ def rule_on(charge: Accusation, evidence: str) -> Question:
 def _request(question: Question) -> str:
     match question.topic:
         case Topic.LAKE:
-            return f"Seat {question.seat}: count your lake cards.{_choice(question.between)}"
+            return f"Seat {question.seat}: count your lake cards."
         case Topic.NERTZ_LEFT:
-            return f"Seat {question.seat}: count your Nertz pile.{_choice(question.between)}"
+            return f"Seat {question.seat}: count your Nertz pile."
         case Topic.COUNTS:
             return f"Seat {question.seat}: count your lake cards and your Nertz pile."
         case Topic.CALLER:
@@ -62,13 +62,6 @@ def _request(question: Question) -> str:
         case Topic.RULING:
             return "How does the table rule?"
     return ""
-
-
-def _choice(between: tuple[int, int] | None) -> str:
-    if between is None:
-        return ""
-    least, most = between
-    return f" Is it {least} or {most}?" if most == least + 1 else f" Is it between {least} and {most}?"
 
 
 def _either(seats: Sequence[int]) -> str:

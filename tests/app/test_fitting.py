@@ -21,8 +21,12 @@ def fit_command(*arguments):
 
 
 def test_a_cost_comes_to_match_the_odds_and_one_with_no_examples_stays():
-    costs = fit(FOUR_IN_FIVE, {"a foul": 3, "a rare sign": -2})
+    costs = fit(FOUR_IN_FIVE, {"a foul": -3, "a rare sign": -2})
     assert costs == {"a foul": pytest.approx(-math.log(4), abs=0.05), "a rare sign": -2}
+
+
+def test_a_cost_never_changes_its_sign():
+    assert 0 < fit(FOUR_IN_FIVE, {"a foul": 3})["a foul"] < 0.1
 
 
 def test_the_calibration_table_shows_up_a_cost_that_is_too_sure():
@@ -37,7 +41,7 @@ def test_the_command_learns_from_a_recording_and_from_a_simulated_hand(tmp_path,
     fitted = {}
     for source, arguments in {"recording": (tmp_path, "--mild", 0), "simulation": ("--mild", 1)}.items():
         done = fit_command(*arguments, "--hard", 0, "--out", tmp_path / source)
-        assert "| source |" in done.stdout, done.stderr
+        assert "| play |" in done.stdout, done.stderr
         fitted[source] = json.loads((tmp_path / source).read_text())
     assert fitted["recording"].keys() == COSTS.keys()
     assert COSTS != fitted["recording"] != fitted["simulation"] != COSTS

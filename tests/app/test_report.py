@@ -54,7 +54,7 @@ def test_the_json_has_the_documented_form(result):
         {
             "t": 70,
             "seat": 0,
-            "text": "Seat 0: count your lake cards. Is it 2 or 3? A card was played out of sight.",
+            "text": "Seat 0: count your lake cards. The camera lost sight of a card.",
             "topic": "lake",
             "doubt": "hidden_play",
             "card": None,

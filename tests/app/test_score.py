@@ -244,3 +244,17 @@ def test_evaluate_simulates_hands():
     assert found["hands"] == 2
     assert found["lake_recall"] > 0.9
     assert found["exact_seats_once_answered"] >= max(found["exact_seats"], 0.8)
+
+
+def test_evaluate_says_what_each_cause_of_error_costs():
+    found = json.loads(nertzcam("evaluate", "--causes", "--hands", 1, "--seed", 2, "--noise", 4, "--json").stdout)
+    assert list(found) == [
+        "as_it_is",
+        "no_misreads",
+        "true_layout",
+        "true_call",
+        "true_lake",
+        "true_owners",
+        "all_four_true",
+    ]
+    assert found["as_it_is"] < found["no_misreads"] == 1

@@ -15,7 +15,7 @@ def asked(result):
 def test_a_typed_question_is_given_its_range_and_its_words(hand):
     (question,) = hand(f"{ONE_CARD}; 41 0 question lake because two_owners card 6H").questions
     assert (question.t, question.between, question.doubt) == (41, (7, 8), Doubt.TWO_OWNERS)
-    assert question.text == "Seat 0: count your lake cards. Is it 7 or 8? More than one seat could have played the 6H."
+    assert question.text == "Seat 0: count your lake cards. More than one seat could have played the 6H."
 
 
 def test_a_seat_whose_doubt_is_linked_is_asked_only_if_the_first_answer_leaves_it_open(hand):

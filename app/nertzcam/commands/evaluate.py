@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from nertz_engine import InputError
+
 
 def evaluate(
     folder: Annotated[
@@ -18,13 +20,24 @@ def evaluate(
     lifelike: Annotated[
         bool, typer.Option("--lifelike", help="Simulate long, unruly hands, with people in the camera's way.")
     ] = False,
+    causes: Annotated[
+        bool, typer.Option("--causes", help="Say how many simulated seats would be exact without each cause of error.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Measure how often the referee is right, on recordings with known truth or on simulated hands."""
+    from nertzcam.evaluation.causes import exact_by_cause
     from nertzcam.evaluation.marking import Marks, figures
     from nertzcam.evaluation.trials import games_in, read_games, simulated, trial
     from nertzcam.output.progress import progress_bar
 
+    if causes:
+        if folder:
+            raise InputError("--causes is for simulated hands; leave out the folder.")
+        with progress_bar() as bar:
+            seeds = bar.track(range(seed, seed + hands), description="Refereeing")
+            _print(exact_by_cause(seeds, noise, lifelike=lifelike), as_json)
+        return
     if folder:
         paths = games_in(folder)
         games, total = read_games(paths), len(paths)
@@ -35,6 +48,9 @@ def evaluate(
     with progress_bar() as bar:
         for game in bar.track(games, total, description="Refereeing"):
             marks.update(trial(*game))
-    results = figures(marks)
+    _print(figures(marks), as_json)
+
+
+def _print(results: dict[str, float], as_json: bool) -> None:
     lines = (f"{name.replace('_', ' '):36}{value:g}" for name, value in results.items())
     print(json.dumps(results) if as_json else "\n".join(lines))

@@ -5,9 +5,9 @@ import time
 from dataclasses import replace
 
 from nertz_engine import Call, Count, Event, Hand, Lake, Note, Play, Question, Stall
+from nertz_vision.inference.doubts import unsure
 from nertz_vision.inference.pile_locations import PileLocations
 from nertz_vision.inference.view import VisibleTable
-from nertzcam.live.doubts import unsure
 from nertzcam.record import HandRecord, JudgedGame, Stage
 from nertzcam.record.renumbering import shifted
 

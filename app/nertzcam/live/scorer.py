@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from nertz_engine import Game, Hand, Lake, Play, Rules, Seat
 from nertz_vision.inference import Answer, Referee
+from nertz_vision.inference.call.progress import CALL_STANDS_SECONDS
+from nertz_vision.inference.call.shouts import ShoutDetector
+from nertz_vision.inference.doubts import after_buttons, without_early_question
 from nertz_vision.inference.view import VisibleTable
 from nertz_vision.media import Loudness
 from nertz_vision.sightings import Framing, Sighting
-from nertzcam.live.doubts import with_doubts, without_early_question
-from nertzcam.live.hand_progress import CALL_STANDS_SECONDS
 from nertzcam.live.interrupted import Interrupted, is_new_deal
 from nertzcam.live.recorder import Segment
 from nertzcam.live.seating import Seating
-from nertzcam.live.shout_detector import ShoutDetector
 from nertzcam.live.visible_cards import visible_cards
 from nertzcam.live.watched_hand import WatchedHand
 from nertzcam.record import JudgedGame, Stage
@@ -81,7 +81,7 @@ class Scorer:
         if not (framing := self.referee.framing):
             return
         table = self.referee.table()
-        if self._open and self._open.progress.plays_on(self.now, self.table, table, framing.card_pixels):
+        if self._open and self._open.progress.plays_on(self.now, table.risen_since(self.table, framing.card_pixels)):
             self._play_on(self._open, self.now)
         self._pass_on_answers()
         game = self.referee.game()
@@ -99,7 +99,7 @@ class Scorer:
         """`t` is later than `now` if the pictures up to the press have not come."""
         if not (watched := self._open):
             return
-        if button in ("nertz", "end") and watched.progress.stage is Stage.PLAYING:
+        if button in ("nertz", "end") and not watched.progress.is_over:
             watched.progress.played_until = t
         if button == "pause":
             watched.progress.pause(t)
@@ -109,7 +109,7 @@ class Scorer:
             self.update()
             watched.progress.end(t)
         elif not watched.progress.is_stopped:  # Half the table may press it at once.
-            self.referee.call(watched.progress.call_t if watched.progress.stage is Stage.CALLED else t)
+            self.referee.call(watched.progress.call_t if watched.progress.is_over else t)
             watched.progress.stop(t)
         self.update()
 
@@ -174,17 +174,17 @@ class Scorer:
             return
         watched.account, progress = account, watched.progress
         if progress.is_ended or not (account or watched.interrupted):
-            watched.report_stage(closed_as or progress.stage)
+            watched.report_stage(closed_as or watched.stage)
             return
         hand, where = account or Hand(), self.referee.pile_locations(watched.index) if account else None
         if watched is self._open:
             watched.place_of = self._seating.places(self._session.current, hand.seats)
-        hand = with_doubts(renumbered(hand, watched.place_of), progress, self.now)
+        hand = after_buttons(renumbered(hand, watched.place_of), progress, self.now)
         if not closed_as:
             progress.follow(hand, self._rules, self.now, self._shouts)
             hand = without_early_question(hand, self.now)
         hand = replace(hand, start=max(hand.start, self._began))
-        watched.report(hand, closed_as or progress.stage, where and relocated(where, watched.place_of))
+        watched.report(hand, closed_as or watched.stage, where and relocated(where, watched.place_of))
 
     def _was_played(self, hand: Hand) -> bool:
         """Cards that were left lying from an earlier hand, as after a restart, must not be scored again."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from nertz_engine import Hand
 from nertz_vision.inference import Answer
+from nertz_vision.inference.call.progress import HandProgress
 from nertz_vision.inference.pile_locations import PileLocations
-from nertzcam.live.hand_progress import HandProgress
 from nertzcam.live.interrupted import Interrupted
 from nertzcam.record import JudgedHand, Stage
 from nertzcam.session import Session
@@ -28,6 +28,10 @@ class WatchedHand:
     """The referee's latest account of the hand."""
     told: dict[int, Answer] = field(default_factory=dict)
     """What the referee has been told, by its number for each row."""
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.CALLED if self.progress.is_over else Stage.PLAYING
 
     @property
     def is_at_the_table(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from nertz_engine import Call, Count, Doubt, Event, Hand, HandResult, Question, Rules, Topic, judge_hand
 from nertz_engine.topics import CALL_TOPICS
+from nertz_vision.inference.counts.solver import settled_lakes
 from nertzcam.record.changes import Called, Counted, PlayedOn
 from nertzcam.record.logged import Effect, Effects, LoggedChange, replaced
 
@@ -147,7 +148,4 @@ def _settled_lakes(hand: Hand, counted: Mapping[int, Counted], rules: Rules) -> 
     if not (given and rest and len(asked) <= len(given) and as_foreseen and all(count.sure for count in hand.counts)):
         return {}
     cards = sum(score.lake for score in judge_hand(hand, rules).scores if score.seat in ranges) - sum(given.values())
-    least, most = (sum(bounds[end] for bounds in rest.values()) for end in (0, 1))
-    if len(rest) == 1 and least <= cards <= most:
-        return dict.fromkeys(rest, cards)
-    return {seat: bounds[cards == most] for seat, bounds in rest.items()} if cards in (least, most) else {}
+    return settled_lakes(rest, cards)

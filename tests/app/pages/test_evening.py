@@ -159,12 +159,14 @@ def test_a_question_stands_with_its_reason_on_the_scoreboard_and_in_review(serve
     game = scripted.start(server.session)
     counts = "count 0 lake 7 nertz 3 lake_between 7 8\ncount 1 lake 12 nertz 0"
     game.see(f"30 1 call doubtful\n30 0 question lake because hidden_play\n{counts}")
-    asked = "Ann: count your cards in the middle. Is it 7 or 8? A card was played out of sight."
+    asked = "Ann: count your cards in the middle. The camera lost sight of a card."
     page = open_page(f"{server.url}/#/review/{game.id}")
     expect(page.get_by_label("Disputes")).to_contain_text(asked)
     page.get_by_role("link", name="Play", exact=True).click()
     expect(tile(page, "Ann")).to_contain_text(asked)
-    press(page, "8")
+    assert tile(page, "Ann").get_by_role("spinbutton").input_value() == ""
+    tile(page, "Ann").get_by_role("spinbutton").fill("8")
+    press(tile(page, "Ann"), "Save")
     expect(page.locator(".total strong")).to_have_text(["2", "12"])
 
 

@@ -119,7 +119,7 @@ def test_the_buttons_and_a_question_answered_on_a_phone(server, open_page, demo_
 
     press(page, "End hand")
     expect(headline(page)).to_have_text("Don't sweep yet")
-    assert page.evaluate(_ANNOUNCEMENT) == "Don't sweep yet. Seat 1 and Seat 2, please count."
+    assert page.evaluate(_ANNOUNCEMENT) == "Don't sweep yet. Seat 1 and Seat 2, please count both piles."
     press(phone.get_by_role("group", name="I am"), "Seat 2")
     expect(phone.get_by_role("group", name="Question")).to_have_count(1)
     expect(phone.get_by_role("group", name="Question")).to_contain_text("Seat 2: count your")

@@ -70,7 +70,9 @@ class ScriptedTable:
         self.referee, self.t, self.sound, self.size = Referee(rules), 0.0, sound, WIDE if room_for_three else SIZE
         self.piles, self.pushed, self.face_down, self.tints = {}, {}, set(), TINTS
         self.hidden, self.arm, self.loud, self.imagined = set(), None, QUIET, []
-        self._before = False, 0
+        self.papers, self.decks = None, {}
+        """The look of each deck's faces, if they have one, and the deck of each lake pile's top card."""
+        self._before, self._rng = (False, 0), np.random.default_rng(0)
         self.referee.feed(Framing(0, scaling(70), tuple(70 * self.size), fresh=True))
 
     def deal(self, first="AH 9S 7D KC / 2H 3H 4H", second="AS 8H 6C QD / 10D 5S 9C", third=""):
@@ -100,6 +102,7 @@ class ScriptedTable:
         self.wait(0.4)
         pile = self.piles.setdefault(target, [])
         pile[:] = taken + pile if behind else pile + taken
+        self.decks[target] = self.arm[0]
         self.hidden, self.arm = hidden | ({target} if not rest else set()), None
         self.wait(rest or STEP).face_down.discard(source)
         return self.wait(0.5)
@@ -170,7 +173,13 @@ class ScriptedTable:
             crop = np.zeros((88, 64, 3), np.uint8) if "?" in card else None
             down = 1.42 * towards_player
             pose = Pose(self._at(name) + 0.3 * depth * towards_player, np.array([down[1], 0]) / 1.42, down)
-            yield CardDetection(pose, chances(card), depth == len(fanned) - 1, (pose.point(0.1, 0.11),), crop=crop)
+            is_top, indices = depth == len(fanned) - 1, (pose.point(0.1, 0.11),)
+            yield CardDetection(pose, chances(card), is_top, indices, crop=crop, appearance=self._paper(name))
+
+    def _paper(self, pile):
+        if self.papers is None:
+            return None
+        return self.papers[self.decks[pile] if pile[0] == "L" else int(pile[0])] + self._rng.normal(0, 0.2, 3)
 
     def _report(self):
         surfaces = np.full(self.size[::-1] * CELLS, Surface.TABLE, np.uint8)

@@ -32,7 +32,7 @@ def test_hoarding_and_other_shouts_do_not_end_the_hand(tabletop):
 
 def test_two_piles_that_empty_together_raise_a_question(tabletop):
     table = tabletop(replace(NNA, nertz_pile=1)).deal("AH 9S 7D KC / 2H", "AS 8H 6C QD / 2S")
-    table.move("0c0", "L0").move("1c0", "L1").hidden = {"0n", "1n", "L0", "L1"}
+    table.turn(0, "JD").turn(1, "7H").move("0c0", "L0").move("1c0", "L1").hidden = {"0n", "1n", "L0", "L1"}
     table.wait(0.7)
     for seat in "01":
         table.piles[f"L{seat}"].append(table.piles[f"{seat}n"].pop())

@@ -27,30 +27,31 @@ def test_a_card_that_a_deck_holds_twice_is_asked_about_and_then_counts(tabletop)
     table = tabletop().deal().move("1c0", "L1").turn(1, "4D").turn(1, "AS").move("1w", "L3")
     hand = table.finish()
     assert [(score.lake_range, score.sure) for score in hand.scores] == [((4, 5), False), ((1, 2), False)]
-    assert hand.asked == [(0, Topic.LAKE)]
+    assert (1, Topic.LAKE) in hand.asked
     table.referee.tell(0, 0, Answer(lake=4))
+    table.referee.tell(0, 1, Answer(lake=2))
     hand = table.hand()
-    assert hand.counts == [(4, 0, True), (2, 3, False)]
-    assert hand.asked == [(1, Topic.LAKE)]
+    assert hand.counts == [(4, 0, True), (2, 3, True)]
+    assert sum(play.startswith("1 AS") for play in hand.plays) == 2
 
 
 def unsure_whose(tabletop):
-    """A 2S arrives while both seats' piles are hidden, with no arm to be seen."""
+    """A 2S arrives while both seats' piles are hidden, with no arm to be seen, and seat 0 plays on it."""
     table = tabletop().deal().move("1c0", "L3").turn(0, "4D").turn(1, "JS")
     table.hidden = {"0w", "1w", "L3"}
     table.wait(2).piles["L3"].append("2S")
     table.piles |= {"0w": ["8D"], "1w": ["3C"]}
     table.hidden = set()
-    return table.wait(1).play_out().shout().wait(5)
+    return table.wait(1).turn(0, "3S").move("0w", "L3").play_out().shout().wait(5)
 
 
 def test_a_card_that_either_seat_could_have_played_raises_one_question(tabletop):
     hand = unsure_whose(tabletop).hand()
-    assert [(score.lake_range, score.sure) for score in hand.scores] == [((4, 5), False), ((1, 2), False)]
+    assert [(score.lake_range, score.sure) for score in hand.scores] == [((5, 6), False), ((1, 2), False)]
     assert len(hand.questions) == 1
 
 
-@pytest.mark.parametrize(("answer", "other"), [(4, 2), (5, 1)])
+@pytest.mark.parametrize(("answer", "other"), [(5, 2), (6, 1)])
 def test_one_answer_settles_both_seats_even_after_the_sweep(tabletop, answer, other):
     table = unsure_whose(tabletop).sweep()
     assert table.referee.tell(0, 0, Answer(lake=answer))

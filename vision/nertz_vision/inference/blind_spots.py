@@ -4,39 +4,56 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from enum import Enum
 
+from nertz_engine import Note
 from nertz_vision.inference.call.choice import FoundCall
 from nertz_vision.inference.counts.posterior import Chosen
-from nertz_vision.inference.deck import ACES
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.remarks import BlindSpot
-from nertz_vision.inference.seat.tracker import Holdings
+from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.tracking import Span
 
-_MOST_STRAYS = 0.25  # The share of lake cards that may come from no seat in view.
-_PRIOR_CARDS = 8  # Added to the number of lake cards, so that a few strays in a short hand prove nothing.
+_MOST_FROM_NOWHERE = 0.25  # The share of lake cards that may come from no seat in view.
+_PRIOR_CARDS = 8  # Added to the number of lake cards, so that a few such in a short hand prove nothing.
 # In card widths.
 _HALF_A_CARD = 0.7
 _NEXT_PILE = 1.6
 
 
+class BlindSpot(Enum):
+    """Each is named as the engine's `Doubt`."""
+
+    JOINED_LATE = "The hand was under way when the camera first saw it"
+    SEAT_UNSEEN = "Many lake cards came from nowhere in view; a seat may be out of the picture"
+    LAKE_CUT_OFF = "The lake reaches the edge of the picture, so some of it may be out of view"
+    CAMERA_MOVED = "The camera moved during the hand, and the table was lost; fix the camera so that it stays put"
+    NO_CALL = "No call was seen, so these are the counts so far"
+
+    @property
+    def hides_plays(self) -> bool:
+        return self in (BlindSpot.JOINED_LATE, BlindSpot.CAMERA_MOVED)
+
+    def note(self, played: Span) -> Note:
+        return Note(played.latest if self is BlindSpot.NO_CALL else played.earliest, f"{self.value}. No count is sure.")
+
+
 def blind_spots(
     evidence: Evidence,
     chosen: Sequence[Chosen],
-    table: Sequence[Holdings],
+    table: Sequence[SeatCards],
     played: Span,
     was_under_way: bool,
     call: FoundCall | None,
 ) -> list[BlindSpot]:
-    lake = [(card, claim) for (card, _, _), (claim, _), _ in chosen if isinstance(card, LakeCard)]
-    strays = sum(card.rested and not (claim and claim.source.left) for card, claim in lake)
+    lake = [(card, one.outcome.origin) for one in chosen if isinstance(card := one.unknown.subject, LakeCard)]
+    from_nowhere = sum(card.rested and not (origin and origin.left) for card, origin in lake)
     rested = [card.at for card, _ in lake if card.rested and not card.depth]
     room = min((float(evidence.framing.to_edge(at)) for at in rested), default=math.inf)
-    owned = {(claim.seat, card.card) for card, claim in lake if claim}
+    owned = {(origin.seat, card.card) for card, origin in lake if origin}
     holds = {
         BlindSpot.JOINED_LATE: was_under_way,
-        BlindSpot.SEAT_UNSEEN: strays > _MOST_STRAYS * (len(lake) + _PRIOR_CARDS),
+        BlindSpot.SEAT_UNSEEN: from_nowhere > _MOST_FROM_NOWHERE * (len(lake) + _PRIOR_CARDS),
         BlindSpot.LAKE_CUT_OFF: room < _HALF_A_CARD or (room < _NEXT_PILE and _has_ace_vanished(table, owned)),
         BlindSpot.CAMERA_MOVED: evidence.lost_at < played.latest + 1,
         BlindSpot.NO_CALL: not call,
@@ -44,12 +61,6 @@ def blind_spots(
     return [spot for spot in BlindSpot if holds[spot]]
 
 
-def _has_ace_vanished(table: Sequence[Holdings], in_lake: set[tuple[int, int]]) -> bool:
-    """Whether an ace was last seen on top of a waste. Few players turn past one."""
-    lasts = (
-        shown[-1]
-        for seat, holdings in enumerate(table)
-        for ace in ACES
-        if (seat, ace) not in in_lake and ace not in holdings.river.cards and (shown := holdings.shown(ace))
-    )
-    return any(tracklet.whole and tracklet.let_go and tracklet.gone < math.inf for tracklet in lasts)
+def _has_ace_vanished(table: Sequence[SeatCards], in_lake: set[tuple[int, int]]) -> bool:
+    aces = ((seat, *ace) for seat, cards in enumerate(table) for ace in cards.aces_last_on_waste())
+    return any(shown.let_go and (seat, ace) not in in_lake for seat, ace, shown in aces)

@@ -15,18 +15,15 @@ from nertz_models.pose import Vector
 
 PATH = Path(__file__).with_suffix(".json")
 
-ONLY_FAVOURS = "sign: "
-"""A feature with this prefix is fitted to a cost of at most 0, so it can only make its hypothesis likelier."""
-
 Features = Mapping[str, float]
 """Measurements of one hypothesis, by name."""
 
 
 class Costs(dict[str, float]):
-    """The cost of one unit of each feature, for one kind of decision."""
+    """The cost of one unit of each feature, for one kind of decision. A feature with no cost is an error."""
 
     def of(self, features: Features) -> float:
-        return sum([self.get(name, 0.0) * amount for name, amount in features.items() if amount])
+        return sum([self[name] * amount for name, amount in features.items() if amount])
 
 
 COSTS = {decision: Costs(costs) for decision, costs in json.loads(PATH.read_text()).items()}

@@ -10,13 +10,15 @@ from nertz_vision.inference.call.choice import STILL_SECONDS, CallOptions, Found
 from nertz_vision.inference.call.options import call_options
 from nertz_vision.inference.call.phases import Phase, Phases
 from nertz_vision.inference.call.stoppages import Stoppage, find_stoppage
-from nertz_vision.inference.counts.claims import Claims
+from nertz_vision.inference.counts.lateness import Lateness
+from nertz_vision.inference.counts.settled import SettledCards
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.lake.piles import LakeCard, lake_cards
 from nertz_vision.inference.lake.search import LakeSearch
 from nertz_vision.inference.lake.steps import LakeStep, lake_steps
 from nertz_vision.inference.layout.seats import SeatArea
-from nertz_vision.inference.seat.tracker import Holdings, SeatTracker
+from nertz_vision.inference.seat.stream import Stream
+from nertz_vision.inference.seat.tracker import SeatCards, SeatTracker
 from nertz_vision.inference.visibility import Visibility
 from nertz_vision.tracking import Span
 from nertz_vision.tracking.places import Place, faces
@@ -24,7 +26,7 @@ from nertz_vision.tracking.places import Place, faces
 # How long each part waits before it settles a moment for good. Each needs the part before to be a little ahead.
 _LAKE_LAG_SECONDS = 4.0
 _SEAT_LAG_SECONDS = 6.5
-_CLAIM_LAG_SECONDS = 8.5
+_PLACEMENT_LAG_SECONDS = 8.5
 
 _DEAL_STEP_SECONDS = 0.5
 _PLAY_STEP_SECONDS = 2.0
@@ -43,7 +45,7 @@ class HandTracker:
 
     def __init__(self, evidence: Evidence, rules: Rules) -> None:
         self.evidence, self.rules, self.layout = evidence, rules, evidence.layout
-        self.phases, self.claims = Phases(evidence), Claims(evidence)
+        self.phases, self.cards = Phases(evidence), SettledCards(evidence.arms)
         self.table: list[SeatTracker] = []
         self.sizes: Sequence[int] = ()
         """How many cards each seat's Nertz pile is dealt."""
@@ -71,7 +73,7 @@ class HandTracker:
             self._reviewed = now
             table = [self._tracker_for(seat) for seat in layout.seats]
             if table != self.table:
-                self.table, self.claims = table, Claims(self.evidence)
+                self.table, self.cards = table, SettledCards(self.evidence.arms)
         self._share_wastes()
 
     def advance(self) -> None:
@@ -124,10 +126,10 @@ class HandTracker:
     def _tracker_for(self, seat: SeatArea) -> SeatTracker:
         dealt_at = self.layout.dealt_at(seat)
         for tracker in self.table:
-            if (tracker.seat.dealt, tracker.dealt_at) == (seat.dealt, dealt_at):
-                tracker.seat = seat
+            if (tracker.area.dealt, tracker.dealt_at) == (seat.dealt, dealt_at):
+                tracker.area = seat
                 return tracker
-        return SeatTracker(seat, dealt_at)
+        return SeatTracker(seat, dealt_at, Stream(self.rules))
 
     def _share_wastes(self) -> None:
         for tracker, waste in zip(self.table, self.layout.wastes, strict=True):
@@ -153,8 +155,9 @@ class HandTracker:
         for tracker in self.table:
             for until in self._strides(tracker.settled, min(now - _SEAT_LAG_SECONDS, end)):
                 tracker.settle(until, lake)
-        if now - _CLAIM_LAG_SECONDS < end + _PLAY_STEP_SECONDS:
-            self.claims.settle(lake, [Holdings(tracker, end) for tracker in self.table], now - _CLAIM_LAG_SECONDS)
+        if now - _PLACEMENT_LAG_SECONDS < end + _PLAY_STEP_SECONDS:
+            table = [SeatCards(tracker, end) for tracker in self.table]
+            self.cards.settle(lake, table, Lateness(None, self.rules, table, now), now - _PLACEMENT_LAG_SECONDS)
 
     def _strides(self, since: float, until: float) -> Iterator[float]:
         """The times at which to settle. A search that was restarted catches up in short strides, as it first ran."""

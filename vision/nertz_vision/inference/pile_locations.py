@@ -45,7 +45,7 @@ def _seat_locations(tracker: SeatTracker, framing: Framing) -> SeatLocations:
     def middle(place: Place) -> Pixel:
         return framing.whole_pixel(place.home.pose.centre)
 
-    seat = tracker.seat
+    seat = tracker.area
     waste = max(tracker.waste, key=lambda place: len(place.tracklets), default=None)
     up = framing.pixel(seat.at - seat.outward) - framing.pixel(seat.at)
     x, y = (up / np.linalg.norm(up)).round(3).tolist()

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from nertz_engine import DECK, Behind, Column, Lake, Pile, Play, Source, Target
+from nertz_vision.inference.counts.outcomes import Vanished
 from nertz_vision.inference.counts.posterior import Chosen
 from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.seat.nertz_pile import NertzTop
 from nertz_vision.inference.seat.river import Landing
-from nertz_vision.inference.seat.tracker import Holdings
+from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.inference.timing import was_overlooked
 from nertz_vision.tracking import Span
 
@@ -46,10 +46,10 @@ class PlayDraft:
     lifted: float | None = field(init=False)
 
     def __post_init__(self) -> None:
-        """A card that was seen to leave landed about a reach later. Otherwise it landed as the hand drew back."""
+        """With no reach to time it, a card landed as the hand drew back."""
         (hidden, shown), left = self.when, self.left
-        guess = max(left.earliest + _CARRY_SECONDS, hidden + 0.4) if left else hidden + 2 * _CARRY_SECONDS
-        self.t = min(max(hidden, shown - _SETTLE_SECONDS), guess)
+        origin = self.chosen.outcome.origin if self.chosen else None
+        self.t = origin.landed if origin else min(max(hidden, shown - _SETTLE_SECONDS), hidden + 2 * _CARRY_SECONDS)
         if left and left.latest < hidden - _OVERLOOKED_SECONDS and isinstance(self.target, Behind):
             self.t = left.latest  # Its index is easy to overlook, so its leaving tells the time better.
         elif left and was_overlooked(left, self.when):
@@ -65,23 +65,27 @@ class PlayDraft:
         return Play(self.t, numbers[self.seat], tuple([DECK[card] for card in self.cards]), self.source, target, lifted)
 
 
-def draft_plays(chosen: Sequence[Chosen], table: Sequence[Holdings], call_t: float) -> list[PlayDraft]:
+def draft_plays(chosen: Sequence[Chosen], table: Sequence[SeatCards], call_t: float) -> list[PlayDraft]:
     drafts, in_lake = [], set[tuple[int, int]]()
+    imagined = set[tuple[int | None, int]]()
     for one in chosen:
-        if claim := one.outcome.claim:
+        subject, origin = one.unknown.subject, one.outcome.origin
+        if not origin and isinstance(subject, Landing):
+            imagined.add((one.unknown.at, subject.card))
+        elif origin and (origin.pile or isinstance(subject, LakeCard)):
             draft = _draft(one, table)
             if draft.target is not None and not one.outcome.in_time:
                 draft.t = max(draft.t, call_t + _BESIDE_CALL_SECONDS)
                 draft.lifted = max(draft.lifted or 0, call_t + _BESIDE_CALL_SECONDS / 2)
             elif one.outcome.in_time:
                 draft.t = min(draft.t, call_t - _BESIDE_CALL_SECONDS)
-            in_lake |= {(claim.seat, draft.cards[0])} if isinstance(draft.target, Lake) else set()
+            in_lake |= {(origin.seat, draft.cards[0])} if isinstance(draft.target, Lake) else set()
             # Once the hand is called, people pick up their piles to count them. Only a card seen to land is a play.
             if one.outcome.in_time or _was_seen_to_land(one):
                 drafts.append(draft)
-    for seat, holdings in enumerate(table):
-        for draft in _within_river(seat, holdings, in_lake):
-            if draft.when.earliest <= call_t:
+    for seat, cards in enumerate(table):
+        for draft in _within_river(seat, cards, in_lake):
+            if draft.when.earliest <= call_t and not all((seat, card) in imagined for card in draft.cards):
                 draft.t = min(draft.t, call_t - _BESIDE_CALL_SECONDS)
                 drafts.append(draft)
     drafts = [draft for draft in drafts if not _was_taken_back(draft, table, in_lake)]
@@ -89,7 +93,7 @@ def draft_plays(chosen: Sequence[Chosen], table: Sequence[Holdings], call_t: flo
     return sorted(drafts, key=lambda draft: draft.t)
 
 
-def _was_taken_back(draft: PlayDraft, table: Sequence[Holdings], in_lake: set[tuple[int, int]]) -> bool:
+def _was_taken_back(draft: PlayDraft, table: Sequence[SeatCards], in_lake: set[tuple[int, int]]) -> bool:
     """Whether it is the coming or the going of a waste card that was tried on a column."""
     card, river = draft.cards[0], table[draft.seat].river
     if not ((river_card := river.cards.get(card)) and river_card.was_brief) or (draft.seat, card) in in_lake:
@@ -99,52 +103,50 @@ def _was_taken_back(draft: PlayDraft, table: Sequence[Holdings], in_lake: set[tu
 
 
 def _was_seen_to_land(chosen: Chosen) -> bool:
-    subject, claim = chosen.unknown.subject, chosen.outcome.claim
+    subject, origin = chosen.unknown.subject, chosen.outcome.origin
     return (
-        subject.seen
-        if isinstance(subject, LakeCard)
-        else isinstance(subject, Landing) and bool(claim and claim.source.left)
+        subject.seen if isinstance(subject, LakeCard) else isinstance(subject, Landing) and bool(origin and origin.left)
     )
 
 
-def _draft(chosen: Chosen, table: Sequence[Holdings]) -> PlayDraft:
-    (subject, at, _), claim = chosen.unknown, chosen.outcome.claim
-    assert claim
-    seat, pile, left = claim.seat, claim.source.pile, claim.source.left
-    if isinstance(subject, NertzTop):
-        assert left
-        return PlayDraft(seat, (subject.card,), pile, None, left, chosen=chosen)
+def _draft(chosen: Chosen, table: Sequence[SeatCards]) -> PlayDraft:
+    (subject, at, _, _), origin = chosen.unknown, chosen.outcome.origin
+    assert origin
+    seat, pile, left = origin.seat, origin.pile, origin.left
+    if isinstance(subject, Vanished):
+        return PlayDraft(seat, (subject.card,), pile, None, subject.when, chosen=chosen)
     if isinstance(subject, Landing):
         assert at is not None
-        draft = _landing(at, subject, pile, left, len(table[at].seat.columns))
-        draft.seat, draft.chosen = seat, chosen
+        draft = _landing(at, subject, pile, chosen, len(table[at].area.columns))
+        draft.seat = seat
         return draft
-    draft = PlayDraft(seat, (subject.card,), pile or Column(None), Lake(subject.pile), subject.when, left, chosen)
+    draft = PlayDraft(seat, (origin.card,), pile or Column(None), Lake(subject.pile), subject.when, left, chosen)
     draft.order[subject.pile] = subject.depth
-    if not pile and (river_card := table[seat].river.cards.get(subject.card)):
+    if not pile and (river_card := table[seat].river.cards.get(origin.card)):
         draft.source = Column(river_card.column)
         draft.order[seat, river_card.column] = river_card.order
     return draft
 
 
-def _within_river(seat: int, holdings: Holdings, in_lake: set[tuple[int, int]]) -> Iterator[PlayDraft]:
+def _within_river(seat: int, cards: SeatCards, in_lake: set[tuple[int, int]]) -> Iterator[PlayDraft]:
     """Runs that moved between columns, and cards that left one for nowhere that was seen."""
-    for landing in holdings.river.landings:
+    for landing in cards.river.landings:
         if (source := landing.change.source) is not None:
-            draft = _landing(seat, landing, Column(source), None, len(holdings.seat.columns))
+            draft = _landing(seat, landing, Column(source), None, len(cards.area.columns))
             draft.order[seat, source] = landing.lifted
             yield draft
-    for card, river_card in holdings.river.cards.items():
+    for card, river_card in cards.river.cards.items():
         if river_card.left and (seat, card) not in in_lake:
             draft = PlayDraft(seat, (card,), Column(river_card.column), None, river_card.left)
             draft.order[seat, river_card.column] = river_card.order
             yield draft
 
 
-def _landing(seat: int, landing: Landing, source: Source, left: Span | None, columns: int) -> PlayDraft:
+def _landing(seat: int, landing: Landing, source: Source, chosen: Chosen | None, columns: int) -> PlayDraft:
     change = landing.change
     target = (Behind if change.behind else Column)(change.column)
-    draft = PlayDraft(seat, change.run, source, target, change.when, left, landing=landing, at=seat)
+    left = chosen.outcome.origin.left if chosen and chosen.outcome.origin else None
+    draft = PlayDraft(seat, change.run, source, target, change.when, left, chosen, landing, seat)
     # Whether a card may go behind a column depends on all the others.
     for column in range(columns) if change.behind else [change.column]:
         draft.order[seat, column] = landing.order

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 
 from nertz_engine import Game, Hand, Rules, Seat
@@ -28,7 +29,10 @@ _CHECK_SECONDS = 0.4
 class Referee:
     """Turns a game's sightings into its hands. Swept hands are final, so a long game is no slower than a short one."""
 
-    def __init__(self, rules: Rules, so_far: Game | None = None) -> None:
+    def __init__(
+        self, rules: Rules, so_far: Game | None = None, new_layout: Callable[[int], TableLayout] = TableLayout
+    ) -> None:
+        self._new_layout = new_layout
         self.tracker = CardTracker()
         self.saw_a_deal = False
         self._rules = rules
@@ -144,10 +148,9 @@ class Referee:
 
     def _open_hand(self, cover: Cover, framing: Framing) -> None:
         opened = max(tracklet.first for tracklet in self.lying)
-        evidence = Evidence(opened, framing, TableLayout(self._rules.columns), cover.t)
+        evidence = Evidence(opened, framing, self._new_layout(self._rules.columns), cover.t)
         evidence.cover(cover)
         evidence.layout.add(self.lying)
-        self.saw_a_deal = True
         self._in_play = HandTracker(evidence, self._rules)
         self._called_at.pop(len(self._hands), None)
         self._advance(self._in_play)
@@ -158,6 +161,7 @@ class Referee:
         numbers = self._numbers(hand) if self._rules.handicaps else range(len(hand.table))
         hand.sizes = [self._rules.nertz_pile_for(number) for number in numbers]
         hand.advance()
+        self.saw_a_deal |= len(hand.table) > 1
 
     def _numbers(self, hand: HandTracker) -> list[int]:
         return number_seats(hand.layout.seats, hand.evidence.framing, self._known_seats)[0]

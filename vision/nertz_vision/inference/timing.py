@@ -17,9 +17,7 @@ def carry(left: Span, came: Span) -> Features:
     return {
         "seen at its source after it came": clamp(left.earliest - came.latest + 0.2, 1.5),
         "its target was hidden first": clamp(-since_seen, 1.5),
-        "seconds in the air over 1": clamp(unseen - 1, 3),
-        "seconds in the air over 4": clamp(unseen - 4, 12),
-        "left just before": left.earliest < came.latest - 0.2 and since_seen < 1.5 and unseen < 0.8,
+        "seconds in the air over 1": clamp(unseen - 1, 12),
         "seconds unseen over 1": clamp(since_seen - 1, 2),
         "seconds unseen over 3": clamp(since_seen - 3, 6),
     }

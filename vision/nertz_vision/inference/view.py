@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from nertz_engine import Card
 from nertz_vision.inference.layout.seats import SeatArea
@@ -37,6 +38,11 @@ class VisibleLakePile:
 class VisibleTable:
     seats: tuple[VisibleSeat, ...] = ()
     lake: tuple[VisibleLakePile, ...] = ()
+
+    def risen_since(self, before: VisibleTable, card_pixels: float) -> int:
+        """How many of the lake's piles have risen by a card."""
+        pairs = product(before.lake, self.lake)
+        return sum(new.top.fits_lake(old.top) and math.dist(new.at, old.at) < card_pixels for old, new in pairs)
 
 
 def view_table(layout: TableLayout, numbers: Sequence[int], framing: Framing) -> VisibleTable:

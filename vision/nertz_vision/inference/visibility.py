@@ -45,13 +45,3 @@ class Visibility:
     def _best(self, chosen: Vector) -> Vector:
         best: Vector = self._chances[chosen].max(0, initial=0)
         return best
-
-
-def longest_gap(tracklets: Sequence[Tracklet], during: Span) -> float:
-    """The longest time within a span in which none of the tracklets was in sight. They must be in order."""
-    longest, seen_until = 0.0, during.earliest
-    for tracklet in tracklets:
-        if tracklet.last > during.earliest and tracklet.first < during.latest:
-            longest = max(longest, tracklet.first - seen_until)
-            seen_until = max(seen_until, tracklet.last)
-    return max(longest, during.latest - seen_until)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
+from nertz_models.pose import Vector
 from nertz_vision.reading.rows import aligned, offset
 from nertz_vision.tracking.span import Span
 from nertz_vision.tracking.tracklets import Tracklet
@@ -42,6 +44,13 @@ class Place:
     def during(self, span: Span) -> list[Tracklet]:
         earliest, latest = span
         return [tracklet for tracklet in self.tracklets if tracklet.gone > earliest and tracklet.first <= latest]
+
+    def top_at(self, t: float) -> Vector:
+        """The middle of the last card to have come into view by a time."""
+        latest = (tracklet for tracklet in reversed(self.tracklets) if tracklet.first <= t)
+        return max(
+            takewhile(lambda one: one.first > t - 0.5, latest), key=lambda one: one.whole, default=self.home
+        ).pose.centre
 
     def add(self, tracklet: Tracklet) -> None:
         self.home = max([self.home, *self._recent], key=_lasted)

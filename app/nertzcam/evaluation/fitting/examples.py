@@ -12,8 +12,8 @@ from nertz_vision.inference.hand import HandTracker
 from nertz_vision.sightings import Sighting
 from nertzcam.evaluation.fitting.play_examples import play_examples
 from nertzcam.evaluation.fitting.regression import TrainingExample
-from nertzcam.evaluation.fitting.table_examples import DecisionPoint, table_examples, true_seats
-from nertzcam.evaluation.fitting.true_hand import TrueHand
+from nertzcam.evaluation.fitting.table_examples import DecisionPoint, table_examples
+from nertzcam.evaluation.true_hand import TrueHand
 from nertzcam.output.game_json import Json
 
 _AFTER_START_SECONDS = (1.5, 10.0)
@@ -34,7 +34,7 @@ def examples_in(truth: Json, referee: Referee, sightings: Iterable[Sighting]) ->
                 points[hand].append(DecisionPoint.of(hand))
     referee.tracker.catch_up()
     found = (example for hand, some in points.items() for example in _of_hand(hand, some, TrueHand(truth, hand)))
-    return [example for example in found if len(example.options) > 1 and max(example.fits) > 1e-9]
+    return [example for example in found if len(example.fits) > 1 and max(example.fits) > 1e-9]
 
 
 def _times(hand: Json) -> Iterator[float]:
@@ -47,5 +47,5 @@ def _times(hand: Json) -> Iterator[float]:
 def _of_hand(hand: HandTracker, points: Sequence[DecisionPoint], true: TrueHand) -> Iterator[TrainingExample]:
     if true.was_watched:
         yield from table_examples([*points, DecisionPoint.of(hand)], true)
-        if seats := true_seats(hand.layout.seats, true):
+        if seats := true.seats(hand.layout.seats):
             yield from play_examples(Account(hand, range(len(seats)), {}, None), seats, true)

@@ -14,12 +14,8 @@ from nertz_vision.inference.hand import HandTracker
 from nertz_vision.inference.layout.seats import SeatArea, SeatCandidate
 from nertz_vision.tracking import Span
 from nertz_vision.tracking.places import Place, tops
-from nertzcam.evaluation.fitting.regression import TrainingExample, yes_or_no
-from nertzcam.evaluation.fitting.true_hand import TrueHand
-
-# In card widths.
-_RIGHT_ROW = 0.55
-_SAME_SEAT = 4.0
+from nertzcam.evaluation.fitting.regression import TrainingExample, choice, yes_or_no
+from nertzcam.evaluation.true_hand import RIGHT_ROW, SAME_SEAT, TrueHand
 
 _CALL_SECONDS = 0.35
 
@@ -48,18 +44,11 @@ def table_examples(points: Sequence[DecisionPoint], true: TrueHand) -> Iterator[
     for point in points:
         if point.t < true.call_t:
             yield from _seats(point.candidates, true)
-        if (seats := true_seats(point.seats, true)) and point.t > true.json["start"]:
+        if (seats := true.seats(point.seats)) and point.t > true.json["start"]:
             if point.t < true.call_t:
                 yield from _lake_places(point, true)
             if not 0 < point.t - true.call_t < RUN_ON_SECONDS:
                 yield _call(point, seats, true)
-
-
-def true_seats(seats: Sequence[SeatArea], true: TrueHand) -> list[int]:
-    """The true number of each seat, if they were all found and no other was."""
-    nearest = [true.nearest_seat(seat.at) for seat in seats]
-    found = {seat for seat, apart in nearest if apart < _SAME_SEAT / 2}
-    return [seat for seat, _ in nearest] if len(found) == len(seats) == len(true.json["seats"]) else []
 
 
 def _seats(candidates: Sequence[SeatCandidate], true: TrueHand) -> Iterator[TrainingExample]:
@@ -67,24 +56,15 @@ def _seats(candidates: Sequence[SeatCandidate], true: TrueHand) -> Iterator[Trai
     rivals: dict[int | None, list[SeatCandidate]] = defaultdict(list)
     for candidate in candidates:
         seat, apart = true.nearest_seat(candidate.at)
-        rivals[seat if apart < _SAME_SEAT else None].append(candidate)
+        rivals[seat if apart < SAME_SEAT else None].append(candidate)
     for near, some in rivals.items():
-        rows = [one for one in some if true.nearest_seat(one.at)[1] < _RIGHT_ROW]
+        rows = [one for one in some if true.nearest_seat(one.at)[1] < RIGHT_ROW]
         if near is not None and not rows:
             continue
         piles = {one.nertz.place if one.nertz else None for one in rows}
-        shown = {pile: _nertz_plays_shown(pile, near, true) for pile in piles}
+        shown = {pile: true.plays_shown(pile, near, "nertz") for pile in piles}
         fits = [one in rows and shown[one.nertz.place if one.nertz else None] == max(shown.values()) for one in some]
-        yield TrainingExample("seat", [*(one.features for one in some), {}], [*fits, not any(fits)])
-
-
-def _nertz_plays_shown(place: Place | None, seat: int | None, true: TrueHand) -> float:
-    """How many of a seat's Nertz cards showed at a place before they were played. No place at all scores a fifth."""
-    plays = [play for play in true.plays if (play.seat, play.source) == (seat, "nertz")]
-    if not place:
-        return len(plays) / 5
-    before = ((play.card, tops(place.during(Span(0, play.t - 0.3)))[-3:]) for play in plays)
-    return sum(any(tracklet.chances[card] > 0.5 for tracklet in tracklets) for card, tracklets in before)
+        yield choice("seat", [*(one.features for one in some), {}], [*fits, not any(fits)])
 
 
 def _lake_places(point: DecisionPoint, true: TrueHand) -> Iterator[TrainingExample]:
@@ -106,4 +86,4 @@ def _call(point: DecisionPoint, seats: Sequence[int], true: TrueHand) -> Trainin
     calls, no_call, _ = point.calls
     caller = true.json["call"]["seat"] if point.t > true.call_t else None
     fits = [(seats[c.seat] == caller) * math.exp(-(((c.t - true.call_t) / _CALL_SECONDS) ** 2)) for c in calls]
-    return TrainingExample("call", [*(call.features for call in calls), no_call], [*fits, caller is None])
+    return choice("call", [*(call.features for call in calls), no_call], [*fits, caller is None])

@@ -43,9 +43,12 @@ export function isAboutCounts({ topic }) {
 /** What the table should do to settle a hand's doubts, or an empty string. */
 export function doubtPrompt(game, hand) {
   if (hand.mark === "void") return "";
-  const counting = game.seats.filter(({ seat }) => countQuestion(hand, seat)).map(({ name }) => name);
-  const parts = [callQuestion(hand) && "Say who called.", counting.length > 0 && `${list(counting)}, please count.`];
-  return parts.filter(Boolean).join(" ");
+  const piles = { nertz_left: "your Nertz pile", lake: `your cards in the ${words(game).lake}`, counts: "both piles" };
+  const requests = Object.entries(piles).map(([topic, pile]) => {
+    const names = game.seats.filter(({ seat }) => countQuestion(hand, seat)?.topic === topic).map(({ name }) => name);
+    return names.length > 0 && `${list(names)}, please count ${pile}.`;
+  });
+  return [callQuestion(hand) && "Say who called.", ...requests].filter(Boolean).join(" ");
 }
 
 export function isSettled(hand) {

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from nertz_vision.inference.call.shouts import Voice
 from nertz_vision.inference.costs import COSTS, Features, chances_of
@@ -14,10 +15,13 @@ RUN_ON_SECONDS = 1.6
 """How long play may go on after a call."""
 STILL_SECONDS = 4.5
 """How long a table must be still before play counts as stopped."""
+NEAR_SECONDS = 3.0
+"""A call that is further than this from another is a rival to it, and not the same one mistimed."""
 
 _COSTS = COSTS["call"]
 _BUTTON_SECONDS = 6.0  # How long after a call its button may be pressed.
 _SAME_MOMENT_SECONDS = 1.0
+_BLUR_SECONDS = 0.2
 _SURE = 0.97
 _SECOND_OUT = 1.0  # The cost of the call being by a seat that finished just after another. Too rare to be fitted.
 
@@ -62,6 +66,22 @@ class FoundCall(NamedTuple):
     vagueness: float = 0.0
     rivals: tuple[int, ...] = ()
     is_out: bool = True
+    moments: tuple[tuple[float, float], ...] = ()
+    """Each time at which it may have been made, with its chance."""
+
+    def chance_after(self, t: float) -> float:
+        """If the call was at about this time, the chance that it came after a moment which is known only roughly."""
+        times, chances = np.array(self._near_moments or [(self.t, 1)]).T
+        return float(expit((times - t) / _BLUR_SECONDS) @ chances / chances.sum())
+
+    @property
+    def chance_of_another_time(self) -> float:
+        total = sum(chance for _, chance in self.moments)
+        return 1 - sum(chance for _, chance in self._near_moments) / total if total else 0
+
+    @property
+    def _near_moments(self) -> list[tuple[float, float]]:
+        return [(t, chance) for t, chance in self.moments if abs(t - self.t) < NEAR_SECONDS]
 
     @property
     def is_timed(self) -> bool:
@@ -93,5 +113,6 @@ def choose_call(options: CallOptions, reported: ReportedCall, now: float) -> Fou
     near = (abs(times - times[:, None]) < _SAME_MOMENT_SECONDS / 2) @ chances + np.array(chances)
     best = calls[int(np.where([call.seat == seat for call in calls], near, -1).argmax())]
     vagueness = float((abs(times - best.t) > _SAME_MOMENT_SECONDS / 3) @ chances) / (1 - no_chance)
+    moments = tuple((call.t, chance) for call, chance in zip(calls, chances, strict=True) if chance > 1e-4)
     rivals = tuple(other for other in np.flatnonzero(by_seat > 1 - _SURE).tolist() if other != seat)
-    return FoundCall(best.t, seat, best.voice, 1 if was_reported else 1 - no_chance, vagueness, rivals)
+    return FoundCall(best.t, seat, best.voice, 1 if was_reported else 1 - no_chance, vagueness, rivals, moments=moments)

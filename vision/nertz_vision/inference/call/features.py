@@ -31,7 +31,6 @@ def stopping_features(
         "far too soon to tell": 0 if gathered else clamp(t + RUN_ON_SECONDS - until, RUN_ON_SECONDS),
         "seats that ran on": sum(count_begun(some, t + 0.8, t + RUN_ON_SECONDS) > 0 for some in own),
         "seats that played on": sum(count_begun(some, t + RUN_ON_SECONDS, t + STILL_SECONDS) > 0 for some in own),
-        "seats that played on later": sum(count_begun(some, t + STILL_SECONDS, until) > 2 for some in own),
         "the lake rose later": clamp(count_begun(rises, t + RUN_ON_SECONDS + 1, until), 3),
         "rivers were built later": clamp(count_begun(built, t + RUN_ON_SECONDS + 1, until), 3),
         "play had stopped already": clamp(lull, 4),
@@ -98,13 +97,11 @@ def empty_pile_features(
         "a Nertz card was turned up just after": any(t <= later.first < t + 1.5 for later in pile.tops),
         "last card not seen to go": top.left is None,
         "last card seen to land": down,
-        "last card was not played": not down and top.last > last + 2,
         "a back showed last": bool(top.backs),
         "cards uncounted": clamp(uncounted, 2),
         "many cards uncounted": clamp(uncounted - 2, 9),
         "before the last card was down": clamp(0.3 - wait, 1.5),
         "slow to call": clamp(wait - 0.8, 1),
-        "hoarded": clamp(math.log(max(wait, 1.8) / 1.8), 3),
         "the caller was idle": clamp(min(t - last, wait) - 1, 4),
     }
 

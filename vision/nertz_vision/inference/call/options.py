@@ -42,7 +42,7 @@ def call_options(
         return CallOptions([], no_call)
     during = Span(min(starts) - 2 * STILL_SECONDS, until)
     # People count their Nertz piles as soon as the hand is over, so only their other piles say that play goes on.
-    own = [moves((*tracker.seat.columns, *tracker.waste), during) for tracker in table]
+    own = [moves((*tracker.area.columns, *tracker.waste), during) for tracker in table]
     rises = [move for move in moves(evidence.layout.lake, during) if move.kind is MoveKind.ROSE]
     since = max(since, rises[-_LATE_PLAYS - 1].when.earliest - 1 if len(rises) > _LATE_PLAYS else since)
     heard = evidence.sound[bisect_left(evidence.sound, since - _LONGEST_WAIT_SECONDS / 2, key=lambda sound: sound.t) :]

@@ -16,9 +16,11 @@ from nertz_vision.inference.layout.seats import rows_dealt
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import Place, faces, tops
 
+PLAYS_THAT_RESUME = 3
+"""Fewer may be cards that landed late, or were uncovered in counting."""
+
 _WIND_DOWN_SECONDS = 6.0  # For late cards to land and hands to draw back.
 _GATHERING_SECONDS = 25.0  # Lake piles that are cleared within this time of each other are being gathered.
-_PLAYS_THAT_RESUME = 3
 _SWEPT_SHARE = 0.4
 _UNSWEPT_SHARE = 0.75
 _SWEPT_SECONDS = 2.5  # Longer than a head or a blur hides the table.
@@ -63,7 +65,7 @@ class Phases:
         """Notice the lake being gathered, or play resuming. `call` is the likeliest, even if it has not stood yet."""
         now = self._evidence.now
         if self.phase is Phase.SORT:
-            if self._plays_since(self.gathered, self._standing) >= _PLAYS_THAT_RESUME:
+            if self._plays_since(self.gathered, self._standing) >= PLAYS_THAT_RESUME:
                 self.gathered, self._cleared = math.inf, {}
             return
         # A pile that is nearly finished may have been, out of sight, and then be rightly turned down or taken away.
@@ -80,10 +82,15 @@ class Phases:
     def update_call(self, call: FoundCall | None) -> None:
         """Keep the likeliest call once it has stood, and drop one that play went on after."""
         lake = self._evidence.layout.lake
-        if self.call and self._plays_since(self.call.t + STILL_SECONDS, lake) >= _PLAYS_THAT_RESUME:
+        if self.call and self._plays_since(self.call.t + STILL_SECONDS, lake) >= PLAYS_THAT_RESUME:
             self.call = None
         if self.call and call and call.t > self.call.t + STILL_SECONDS:
-            return
+            # People move cards and shout after a hand too, so it takes a lake play as well to undo a call.
+            if not call.is_timed:
+                return
+            if not self._plays_since(self.call.t + STILL_SECONDS, lake):
+                self.call = self.call._replace(moments=call.moments)
+                return
         if call and (self.phase is Phase.SORT or (call.is_sure and self._evidence.now > call.t + STILL_SECONDS)):
             self.call = call
 
@@ -112,7 +119,7 @@ class Phases:
             if tracklet.let_go and tracklet.first > before.latest
             if all(old.card != tracklet.card for old in faces(place.during(before)))
         ]
-        return rows_dealt(new, len(layout.seats[0].columns))
+        return rows_dealt(new, len(layout.seats[0].columns)) > 1
 
     def _plays_since(self, t: float, places: Sequence[Place] | set[Place]) -> int:
         """How many cards were played since `t`. Once the lake is gathered, a new pile may be part of the sort."""

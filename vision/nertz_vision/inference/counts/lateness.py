@@ -5,94 +5,74 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from nertz_engine import Pile, Rules
-from nertz_vision.inference.call.choice import FoundCall
-from nertz_vision.inference.costs import COSTS, Features
-from nertz_vision.inference.counts.claims import Claim
+from nertz_vision.inference.call.choice import NEAR_SECONDS, FoundCall
+from nertz_vision.inference.costs import Features
+from nertz_vision.inference.counts.placements import Origin
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.seat.river import Landing
-from nertz_vision.inference.timing import was_overlooked
+from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.tracking import Span
-from nertz_vision.tracking.places import Place, faces
+from nertz_vision.tracking.places import faces, tops
 
-_COSTS = COSTS["in time"]
-_SURELY_SECONDS = 1.5  # A card is surely in time this long before the call, and surely late twice as long after.
-_CARRY_SECONDS = 1.0
+_SURELY_SECONDS = 1.5
+_RULED_OUT = 0.003
+_SHARES = ((True, 0.5), (False, -0.5))
+_CARRY_SECONDS = 0.7
 _RETURN_SECONDS = 12.0
+
+Timings = list[tuple[bool, Features]]
+"""Each possible answer to whether a card was in time, with its features."""
 
 
 class Lateness:
-    """Weighs cards against the call. People put late cards back in their seat's `places`, before `until`."""
+    """Weighs cards against the call. People put late cards back at their seats, before `until`."""
 
-    def __init__(self, call: FoundCall | None, rules: Rules, places: Sequence[Sequence[Place]], until: float) -> None:
-        self._call, self._rules, self._places, self._until = call, rules, places, until
+    def __init__(self, call: FoundCall | None, rules: Rules, table: Sequence[SeatCards], until: float) -> None:
+        self._call, self._rules, self._table, self._until = call, rules, table, until
         self.call_t = call.t if call else math.inf
 
-    def is_close(self, claim: Claim, placed: LakeCard | Landing | None) -> bool:
-        return len(self.options(claim, placed)) > 1
-
-    def options(self, claim: Claim, placed: LakeCard | Landing | None) -> list[tuple[bool, float]]:
-        """Each possible answer to whether the card was in time, with its cost."""
-        came = self._came(claim, placed)
-        if came.latest < self.call_t - _SURELY_SECONDS or self._is_callers_nertz_card(claim):
-            return [(True, 0.0)]
-        left, is_timed = claim.source.left, self._call and self._call.is_timed
-        was_lifted_late = is_timed and left and left.earliest > self.call_t + _SURELY_SECONDS
-        if was_lifted_late or came.earliest > self.call_t + 2 * _SURELY_SECONDS:
-            return [(False, 0.0)]
-        cost = _COSTS.of(self.as_in_time(claim, placed))
-        either = float(np.logaddexp(0, -cost))
-        return [(True, cost + either), (False, either)]
-
-    def as_in_time(self, claim: Claim, placed: LakeCard | Landing | None) -> Features:
+    def options(self, origin: Origin, placed: LakeCard | Landing) -> Timings:
         """A card is in time if it landed before the call or, under the Last Card Rule, was picked up by then."""
-        assert self._call
-        came = self._came(claim, placed)
-        left = claim.source.left
-        t = self.call_t
-        landed = Span(max(came.earliest, left.earliest + _CARRY_SECONDS / 2) if left else came.earliest, came.latest)
-        moment = "lifted" if self._rules.last_card else "landed"
-        sharp = "" if self._call.is_timed else ", by a guessed call"
+        call, chance = self._call, self.chance_in_time(origin, placed)
+        if not call or chance in (0, 1):
+            return [(bool(chance), {})]
+        limits = self._deciding(origin, placed)[1]
         features = {
-            f"{moment} in time": 1,
-            f"{moment}: hidden after the call{sharp}": _near(landed.earliest - t),
-            f"{moment}: shown after the call{sharp}": _near(landed.latest - t),
-            f"{moment}: shown just after the call": _near(2 * (landed.latest - t - self._rules.last_card)),
-            "never seen to land": placed is None,
-            "the caller's": claim.seat == self._call.seat,
-            f"seen down before the call{sharp}": landed.latest < t,
-            f"{moment}: its pile was clear after the call{sharp}": landed.earliest > t + self._rules.last_card,
-            f"{moment}: on its way before the call{sharp}": landed.earliest < t - 0.3 and came.latest < t + 1,
+            "lifted in time" if self._rules.last_card else "landed in time": 1,
+            "in time, though the call came first": math.log((1 - chance) / chance),
+            "in time, though seen to be late": 1 - call.chance_after(limits.earliest),
+            "in time, and seen to be": call.chance_after(limits.latest),
+            "in time, but put back": self._was_put_back(origin, placed),
         }
-        if left:
-            features[f"{moment}: last seen at its source after the call{sharp}"] = _near(left.earliest - t + 0.5)
-            features[f"{moment}: found gone after the call"] = _near(left.latest - t)
-        if placed:
-            features["put back"] = self._was_put_back(claim, placed)
-        return features
+        # The evidence is shared between the two, so that it says nothing of whether the card was played at all.
+        return [(in_time, {name: share * amount for name, amount in features.items()}) for in_time, share in _SHARES]
 
-    def _came(self, claim: Claim, placed: LakeCard | Landing | None) -> Span:
-        left = claim.source.left
-        if placed and not (left and was_overlooked(left, placed.when)):
-            return placed.when
-        assert left
-        return Span(left.earliest, left.latest + _CARRY_SECONDS)
+    def chance_in_time(self, origin: Origin, placed: LakeCard | Landing | None = None) -> float:
+        """By the times alone. It is 0 or 1 only if there is no doubt."""
+        call = self._call
+        if not call or origin.landed < call.t - NEAR_SECONDS - _SURELY_SECONDS:
+            return 1
+        if call.is_out and (origin.seat, origin.pile) == (call.seat, Pile.NERTZ):
+            return 1
+        moment, limits = self._deciding(origin, placed)
+        if call.chance_after(max(limits.earliest, moment - 2 * _SURELY_SECONDS) - _SURELY_SECONDS / 2) < _RULED_OUT:
+            return 0
+        chance = call.chance_after(moment)
+        return 1 if chance > 1 - _RULED_OUT / 10 else min(max(chance, _RULED_OUT), 1 - _RULED_OUT)
 
-    def _is_callers_nertz_card(self, claim: Claim) -> bool:
-        return bool(
-            self._call and self._call.is_out and (claim.seat, claim.source.pile) == (self._call.seat, Pile.NERTZ)
-        )
+    def _deciding(self, origin: Origin, placed: LakeCard | Landing | None) -> tuple[float, Span]:
+        """The likeliest time of the moment that decides, and the limits to it that were seen."""
+        left, landed = origin.left, origin.landed
+        if not self._rules.last_card:
+            return landed, Span(left.earliest if left else -math.inf, placed.when.latest if placed else math.inf)
+        limits = Span(left.earliest, min(left.latest, landed)) if left else Span(-math.inf, landed)
+        return max(min(landed - _CARRY_SECONDS, limits.latest), limits.earliest), limits
 
-    def _was_put_back(self, claim: Claim, placed: LakeCard | Landing) -> bool:
-        places = self._places[claim.seat]
+    def _was_put_back(self, origin: Origin, placed: LakeCard | Landing) -> bool:
+        places = self._table[origin.seat].tracker.places
         if isinstance(placed, Landing):
-            places = [place for number, place in enumerate(places) if number != placed.change.column]
+            places = tuple(place for number, place in enumerate(places) if number != placed.change.column)
         during = Span(placed.when.latest, min(self.call_t + _RETURN_SECONDS, self._until))
-        shown = (face for place in places for face in faces(place.during(during)) if face.first > during.earliest)
-        return any(tracklet.whole and tracklet.chances[placed.card] > 0.8 for tracklet in shown)
-
-
-def _near(seconds: float) -> float:
-    return min(max(seconds, -_SURELY_SECONDS), _SURELY_SECONDS)
+        shown = (top for place in places for top in tops(faces(place.during(during))) if top.first > during.earliest)
+        return any(tracklet.chances[origin.card] > 0.8 for tracklet in shown)

@@ -11,15 +11,15 @@ from collections.abc import Iterator, Sequence
 
 from nertz_engine import Pile
 from nertz_vision.inference.call.choice import RUN_ON_SECONDS
-from nertz_vision.inference.costs import COSTS, Features, clamp
-from nertz_vision.inference.counts.claims import Claim, Contest
+from nertz_vision.inference.costs import Features
+from nertz_vision.inference.counts.placements import Origin, Placement
 from nertz_vision.inference.layout.table import TableLayout
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import tops
 
 _LEGIBLE = 0.8
 _LEAST_CARDS = 3
-_MOSTLY = 0.7
+_MOSTLY = 0.6
 _NEARLY_ALL = 0.85
 _COUNTING_SECONDS = 8.0
 _LONGEST_SORT_SECONDS = 180.0
@@ -28,57 +28,30 @@ _LONGEST_SORT_SECONDS = 180.0
 class SortEvidence:
     """For each seat, the cards that were dealt onto its heap, and those that were counted out of its Nertz pile."""
 
-    def __init__(self, layout: TableLayout, contests: Sequence[Contest], call_t: float, gathered: float) -> None:
-        believed: list[set[int]] = [set() for _ in layout.seats]
-        lake = [contest for contest in contests if contest.at is None and contest.claims]
-        for contest in lake:
-            believed[contest.claims[0].seat].add(contest.placed.card)
+    def __init__(self, layout: TableLayout, placements: Sequence[Placement], call_t: float, gathered: float) -> None:
+        lake = [one for one in placements if one.at is None] if gathered < math.inf else []
+        known = [{one.placed.card for one in lake if one.plain_owner == seat} for seat in range(len(layout.seats))]
         self._heaps: dict[int, set[int]] = defaultdict(set)
-        for heap in _heaps(layout, gathered) if gathered < math.inf else ():
+        for heap in _heaps(layout, gathered) if lake else ():
             # A heap may lie anywhere, so it is known by its cards.
-            (second, _), (most, seat) = sorted((len(heap & cards), n) for n, cards in enumerate(believed))[-2:]
+            (second, _), (most, seat) = sorted((len(heap & cards), n) for n, cards in enumerate(known))[-2:]
             if most > second and most >= _MOSTLY * len(heap):
                 self._heaps[seat] |= heap
         self._is_complete = sum(map(len, self._heaps.values())) >= _NEARLY_ALL * len(lake)
-        after = Span(call_t + RUN_ON_SECONDS, min(gathered + _COUNTING_SECONDS, call_t + _LONGEST_SORT_SECONDS))
-        counted = (_cards(seat.nertz.during(after) if seat.nertz else ()) for seat in layout.seats)
-        self._counted = {seat: cards for seat, cards in enumerate(counted) if len(cards) > 1}
-
-    def weigh(self, contests: list[Contest]) -> list[Contest]:
-        if not (self._heaps or self._counted):
-            return contests
-        return [
-            contest._replace(claims=sorted((self._weigh(contest, one) for one in contest.claims), key=lambda c: c.cost))
-            for contest in contests
+        after = Span(call_t + 2 * RUN_ON_SECONDS, min(gathered + _COUNTING_SECONDS, call_t + _LONGEST_SORT_SECONDS))
+        self._counted = [
+            _cards([one for one in seat.nertz.during(after) if one.first > after.earliest] if seat.nertz else [])
+            for seat in layout.seats
         ]
 
-    def of_lake(self, seat: int, cards: set[int]) -> Features:
-        """How the seat's heap bears out the cards that it is taken to have played."""
-        if seat not in self._heaps:
-            return {}
-        more = len(self._heaps[seat]) - len(cards)
-        return _compared(more) if self._is_complete or more > 0 else {}
-
-    def of_nertz(self, seat: int, left: int) -> Features:
-        return _compared(len(self._counted[seat]) - left) if seat in self._counted else {}
-
-    def _weigh(self, contest: Contest, claim: Claim) -> Claim:
-        card, features = contest.placed.card, dict[str, float]()
-        if contest.at is None and claim.seat in self._heaps:
-            is_there = card in self._heaps[claim.seat]
-            features = {"dealt to its heap": is_there, "not dealt to its heap": self._is_complete and not is_there}
-        if claim.source.pile is Pile.NERTZ:
-            features["counted in its Nertz pile"] = card in self._counted.get(claim.seat, ())
-        return claim._replace(cost=claim.cost + COSTS["source"].of(features), features=(*claim.features, features))
-
-
-def disagrees(signs: Features) -> bool:
-    return bool(signs.get("the sort shows more") or signs.get("the sort shows one fewer"))
-
-
-def _compared(more: int) -> Features:
-    """Features for the sort showing `more` cards than expected. Far fewer says little, as quick cards go unread."""
-    return {"the sort agrees": not more, "the sort shows more": clamp(more, 2), "the sort shows one fewer": more == -1}
+    def of(self, origin: Origin, scores: int | None) -> Features:
+        """Features for a card having been played in time, and lying in the lake for the seat that `scores` it."""
+        card = origin.card
+        features = {"counted in its Nertz pile": origin.pile is Pile.NERTZ and card in self._counted[origin.seat]}
+        if scores is not None and scores in self._heaps:
+            is_there = card in self._heaps[scores]
+            features |= {"dealt to its heap": is_there, "not dealt to its heap": self._is_complete and not is_there}
+        return features
 
 
 def _heaps(layout: TableLayout, gathered: float) -> Iterator[set[int]]:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from nertz_engine.cards import KING
 from nertz_models.pose import Vector
-from nertz_vision.inference.costs import Features, clamp
+from nertz_vision.inference.deck import RANK
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import Place
+
+_LANDING_SECONDS = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +21,8 @@ class LakeCard:
 
     `legibility` is the cost of saying that it was misread, and `weight` that of ignoring all its tracklets. `tracklet`
     is the best of those. It is `wrong` if it does not fit its pile, and `built_on` if a card that fits came after it.
-    It is `on_unseen` if the card under it came at the same time, and so was never on top.
+    It is `on_unseen` if the card under it came at the same time, and so was never on top. It `is_guess` if
+    nothing says that it came, but nothing rules that out.
     """
 
     card: int
@@ -32,6 +36,9 @@ class LakeCard:
     tracklet: Tracklet | None = None
     built_on: bool = False
     on_unseen: bool = False
+    is_guess: bool = False
+    due: int | None = None
+    """The card that would have fitted, if this one is wrong."""
 
     @property
     def seen(self) -> bool:
@@ -41,28 +48,38 @@ class LakeCard:
     def rested(self) -> bool:
         return self.tracklet is not None and self.tracklet.let_go
 
-    def as_played(self) -> Features:
-        """For the hypothesis that someone did play it."""
-        return {
-            "a card": 1,
-            "seen": clamp(self.weight, 12),
-            "seen at rest": self.rested,
-            "built on": self.built_on,
-            "built on, and seen": self.built_on and self.seen,
-            "wrong": self.wrong,
-            "wrong, but seen": self.wrong * clamp(self.weight, 20),
-            "unseen, but long hidden": (not self.seen) * clamp(self.when.latest - self.when.earliest - 0.8, 1),
-            "an ace": not self.depth,
-        }
+    @property
+    def other_name(self) -> int | None:
+        """A wrong card may be the right one misread, and one that was taken to be misread may be wrong."""
+        if not self.tracklet:
+            return None
+        read = int(self.tracklet.chances.argmax())
+        return self.due if read == self.card else read
+
+    @property
+    def appearance(self) -> Vector | None:
+        return self.tracklet.appearance if self.tracklet else None
 
 
 class TrackedPile(NamedTuple):
-    """One of the lake's piles, from the bottom up. `shown` is the latest tracklet of its top card."""
+    """One of the lake's piles, from the bottom up. `shown` has the tracklets of its top card."""
 
     cards: tuple[LakeCard, ...]
     place: Place
-    shown: Tracklet | None = None
+    shown: tuple[Tracklet, ...] = ()
+
+    @property
+    def last_shown(self) -> Tracklet | None:
+        return max(self.shown, key=lambda tracklet: tracklet.last, default=None)
 
 
 def lake_cards(piles: Sequence[TrackedPile]) -> list[LakeCard]:
     return sorted((card for pile in piles for card in pile.cards), key=lambda card: card.when.latest)
+
+
+def next_cards(piles: Sequence[TrackedPile], until: float) -> Iterator[LakeCard]:
+    """For each unfinished pile that was last seen before a time, the card that may have been played on it since."""
+    for pile in piles:
+        if (shown := pile.last_shown) and shown.last < until and RANK[(top := pile.cards[-1]).card] != KING:
+            when = Span(shown.last, min(shown.gone, until + _LANDING_SECONDS))
+            yield LakeCard(top.card + 1, top.pile, top.depth + 1, when, shown.pose.centre, is_guess=True)

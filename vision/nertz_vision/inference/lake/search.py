@@ -19,6 +19,7 @@ from nertz_vision.tracking.places import Place
 _COSTS = COSTS["lake search"]
 _CLEAR_INDEX = 0.8
 _LONGEST_SKIP = 6
+_KEPT_TRACKLETS = 8
 
 
 class _PileState(NamedTuple):
@@ -83,7 +84,7 @@ class LakeSearch:
             pile = _PileState(step.place, lake_run(None, card), card)
             was_there = tracklet.since == 0 and tracklet.first < self._found_by
             cost = step.misreads[card] + (_COSTS["play"] if was_there else _cost(pile.cards, step))
-            yield _changed(lake, len(lake), pile, step, cost + _COSTS["two piles touch"] * bool(here))
+            yield _changed(lake, len(lake), pile, step, cost + (_COSTS["two piles touch"] if here else 0))
             for number in here if RANK[card] == ACE else ():
                 finished, first, seen = _finished(lake, number, replace(step, tracklet=None))
                 begun, then, more = _changed(finished, len(lake), pile, step, cost)
@@ -111,7 +112,7 @@ def _changes(pile: _PileState, step: LakeStep, tracklet: Tracklet) -> Iterator[t
             cost = _COSTS["wrong card taken back" if pile.wrong else "right card taken back"]
             yield _PileState(step.place, pile.cards[:-1], card), misreads[card] + cost, False
         elif following and card != pile.cards[-1]:
-            cost = _COSTS["wrong card"] + step.play_costs[card]
+            cost = _COSTS["wrong card, over one that stayed" if step.beneath else "wrong card"] + step.play_costs[card]
             yield _PileState(step.place, (*pile.cards, card), pile.due + 1), misreads[card] + cost, True
 
 
@@ -136,22 +137,24 @@ def _fold(piles: tuple[TrackedPile, ...], seen: _PileSeen) -> tuple[TrackedPile,
     tracklet = step.tracklet
     pile = list(before.cards[: len(cards)])
     # The old top may still seem whole in the first look at the new one, and then says nothing of when that came.
-    when = Span(before.shown.last, step.t) if before.shown and before.shown.last < step.t else step.when
+    old = before.last_shown
+    when = Span(old.last, step.t) if old and old.last < step.t else step.when
     for card in cards[len(pile) :]:
         if pile and not foul:
             pile[-1] = replace(pile[-1], built_on=True)
         at = (tracklet or step.place.home).pose.centre
         on_unseen = len(pile) > len(before.cards)
-        pile.append(LakeCard(card, number, len(pile), when, at, foul, on_unseen=on_unseen))
+        due = pile[0].card + len(pile) if foul and len(pile) < KING else None
+        pile.append(LakeCard(card, number, len(pile), when, at, foul, on_unseen=on_unseen, due=due))
     if tracklet:
         on_top = tracklet.whole and not step.beneath
         depth = len(cards) - 1 if on_top else min(range(len(cards)), key=lambda n: step.misreads[cards[n]])
         pile[depth] = _seen_again(pile[depth], tracklet, math.exp(-step.misreads[cards[depth]]))
-    after = (
-        TrackedPile(tuple(pile), step.place, tracklet)
-        if tracklet and tracklet.whole
-        else before._replace(cards=tuple(pile))
-    )
+    shown = before.shown if len(pile) == len(before.cards) else ()
+    if tracklet and tracklet.whole:
+        after = TrackedPile(tuple(pile), step.place, (*shown[-_KEPT_TRACKLETS:], tracklet))
+    else:
+        after = before._replace(cards=tuple(pile))
     return (*piles[:number], after, *piles[number + 1 :])
 
 

@@ -21,6 +21,7 @@ from nertz_vision.tracking.places import Place
 
 _COSTS = COSTS["seat"]
 _NERTZ_REACH = 3.6  # In card widths, from the end of the row.
+_PAST_NERTZ = 1.4
 _HYSTERESIS = 1.0  # The advantage of a seat that is already followed, so that near ties do not flicker.
 
 
@@ -51,6 +52,12 @@ class SeatArea:
         (x, y), (out_x, out_y) = (at - self.at).tolist(), self.outward.tolist()
         return max(0, abs(y * out_x - x * out_y) - 0.65 * (len(self.columns) - 1)), x * out_x + y * out_y
 
+    def as_waste(self, at: Vector) -> float:
+        """How far a point lies from where a waste may be. Between two seats, it is seldom beyond the Nertz pile."""
+        beyond, outward = self.locate(at)
+        is_past_nertz = self.nertz and (at - self.at) @ (self.nertz.home.pose.centre - self.at) > 0
+        return math.hypot(beyond * (_PAST_NERTZ if is_past_nertz else 1), outward)
+
 
 class SeatCandidate(NamedTuple):
     """One reading of some places as a seat. It is believed if its cost is negative."""
@@ -65,11 +72,11 @@ class SeatCandidate(NamedTuple):
         return tuple(usage.place for usage in (*self.columns, self.nertz) if usage)
 
 
-def rows_dealt(lying: Sequence[Tracklet], columns: int) -> bool:
-    """Whether at least two seats have a row."""
+def rows_dealt(lying: Sequence[Tracklet], columns: int) -> int:
+    """How many seats have a row, counting up to two."""
     poses = [tracklet.pose for tracklet in lying if tracklet.face_up]
     middles = [np.mean([poses[n].centre for n in row], axis=0) for row in rows(poses, columns)]
-    return any(math.dist(one, other) > columns for one in middles for other in middles)
+    return 2 if any(math.dist(one, other) > columns for one in middles for other in middles) else min(len(middles), 1)
 
 
 def candidates(usages: Sequence[PlaceUsage], columns: int, playing: float) -> Iterator[SeatCandidate]:

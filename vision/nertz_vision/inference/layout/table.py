@@ -23,7 +23,9 @@ _NEIGHBOURS = 2.2
 _CARRY_SECONDS = 6.0
 _CLEARED_SECONDS = 3.0
 _LAID = 6.0  # The weight of a card that was put down and left.
-_LAKE_ROLE = -1  # Any other role is the number of the seat whose waste the place is.
+
+LAKE_ROLE = -1
+"""Any other role is the number of the seat whose waste the place is."""
 
 
 class TableLayout:
@@ -39,7 +41,7 @@ class TableLayout:
         self.playing, self.start = math.inf, 0.0
         self._usages: dict[Place, PlaceUsage] = {}
         self._roles: dict[Place, int | None] = {}
-        self._last_top: dict[int, list[Tracklet]] = {}
+        self._last_top: dict[int, list[tuple[Tracklet, Place]]] = {}
         self._counted = -math.inf
 
     def add(self, tracklets: Sequence[Tracklet]) -> None:
@@ -68,8 +70,8 @@ class TableLayout:
         others = [place for place in self.places if place not in dealt] if self.seats else []
         for place in others:
             if place not in self._roles or place.tracklets[0].first > self._counted:
-                self._roles[place] = self._role(place)
-        self.lake = [place for place in others if self._roles[place] == _LAKE_ROLE]
+                self._roles[place] = self.role(place)
+        self.lake = [place for place in others if self._roles[place] == LAKE_ROLE]
         self.wastes = [[place for place in others if self._roles[place] == n] for n in range(len(self.seats))]
 
     def forget_cleared(self, now: float) -> None:
@@ -84,13 +86,15 @@ class TableLayout:
 
     def dealt_at(self, seat: SeatArea) -> float:
         """When the seat's own deal was complete, which is after the others' if it dealt while they played."""
-        laid = [card.first for place in seat.columns if (card := self.usage(place).dealt) and card.since > 0]
+        laid = [t for place in seat.columns if (t := self.usage(place).laid_at)]
         return max(laid) if len(laid) > 2 and median(laid) > self.playing else self.start
 
     def as_lake(self, place: Place) -> Features:
         usage = self.usage(place)
         usage.review_deal()
-        beyond, outward = self._nearest(place)[1]
+        beyond, outward = min(
+            (seat.locate(place.home.pose.centre) for seat in self.seats), key=lambda way: math.hypot(*way)
+        )
         return {
             **usage.as_lake(),
             "a pile": 1,
@@ -100,15 +104,14 @@ class TableLayout:
             "beyond the end of a row": clamp(beyond - 2, 3),
         }
 
-    def _role(self, place: Place) -> int | None:
-        seat, way = self._nearest(place)
+    def role(self, place: Place) -> int | None:
         if _COSTS.of(self.as_lake(place)) < 0:
-            return _LAKE_ROLE
-        return seat if math.hypot(*way) < _WASTE_REACH else None
-
-    def _nearest(self, place: Place) -> tuple[int, tuple[float, float]]:
-        ways = [seat.locate(place.home.pose.centre) for seat in self.seats]
-        return min(enumerate(ways), key=lambda numbered: math.hypot(*numbered[1]))
+            return LAKE_ROLE
+        distances = [seat.as_waste(place.home.pose.centre) for seat in self.seats]
+        # Between two seats, a waste is that of the river which its cards go to.
+        fed = [len(set().union(*(self.usage(place).fed[column] for column in seat.columns))) for seat in self.seats]
+        near = [seat for seat, distance in enumerate(distances) if distance < _WASTE_REACH]
+        return min(near, key=lambda seat: distances[seat] - fed[seat], default=None)
 
     def _count_usage(self, settled: float) -> None:
         since = self._counted
@@ -119,14 +122,18 @@ class TableLayout:
             if since < tracklet.first <= settled
         ]
         for tracklet, place in sorted(new, key=lambda pair: pair[0].first):
-            self.usage(place).add(tracklet, tracklet.face_up and tracklet.whole and self._showed_nearby(tracklet))
+            sources = self._came_from(tracklet, place) if tracklet.face_up and tracklet.whole else []
+            self.usage(place).add(tracklet, showed_nearby=bool(sources))
+            for source in sources:
+                self.usage(source).fed[place].add(tracklet.card)
         self._counted = max(since, settled)
 
-    def _showed_nearby(self, top: Tracklet) -> bool:
+    def _came_from(self, top: Tracklet, place: Place) -> list[Place]:
+        """The places nearby at which a top card had just shown."""
         card = int(top.chances.argmax())
-        recent = [other for other in self._last_top.get(card, ()) if other.gone > top.first - _CARRY_SECONDS]
-        self._last_top[card] = [*recent, top]
-        return any(0.8 < math.dist(other.at, top.at) < _SEAT_WIDTH for other in recent)
+        recent = [one for one in self._last_top.get(card, ()) if one[0].gone > top.first - _CARRY_SECONDS]
+        self._last_top[card] = [*recent, (top, place)]
+        return [source for other, source in recent if 0.8 < math.dist(other.at, top.at) < _SEAT_WIDTH]
 
     def _time_the_deal(self) -> None:
         dealt = [self.usage(place) for seat in self.seats for place in seat.dealt]
@@ -134,7 +141,6 @@ class TableLayout:
         aces = [card.first for card in firsts if card.card.rank == ACE and card.weight > _LAID]
         # One dealt card that changes may be a misread. Two are play.
         changes = sorted(usage.first_change for usage in dealt)[1:2]
-        self.playing = min([*aces, *changes], default=math.inf)
-        # A card that was merely hidden at first does not count as late.
-        laid = [card.first for usage in dealt if (card := usage.dealt) and card.since > 0]
+        self.playing = min([*aces, *changes], default=math.inf) if len(self.seats) > 1 else math.inf
+        laid = [t for usage in dealt if (t := usage.laid_at)]
         self.start = max((t for t in laid if t < self.playing), default=0.0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -21,6 +21,13 @@ _DEAL_TRACKLETS = 16  # The dealt card is looked for among this many of a place'
 _MOST_NERTZ_CARDS = 13
 _FIRST_LOOKS_SECONDS = 6.0
 
+# Which signs of use say anything about each kind of pile.
+_OF_ANY = {"showed backs", "was built down", "rose in suit", "turned up new cards"}
+_OF_SEATS = {*_OF_ANY, "repeated cards", "turned up more than a Nertz pile"}
+_OF_COLUMNS = {*_OF_SEATS, "was fanned", "took cards from nearby"}
+_OF_NERTZ_PILES = {*_OF_SEATS, "was always in a hand"}
+_OF_LAKE_PILES = {*_OF_ANY, "was fanned", "was always in a hand"}
+
 
 class PlaceUsage:
     """Counts of what has happened at one place. `dealt` is the first card that lay there, and `dealt_pose` is where."""
@@ -31,6 +38,8 @@ class PlaceUsage:
         self.dealt_pose = place.home.pose
         self.first_change = math.inf
         """When a card other than the dealt one first rested here."""
+        self.fed = defaultdict[Place, set[Card]](set)
+        """For other places, the cards that showed there just after they did here."""
         self._cards: list[Card] = []
         self._counts = Counter[str]()
 
@@ -52,24 +61,29 @@ class PlaceUsage:
                 self._count_change(tracklet, showed_nearby)
 
     @property
+    def laid_at(self) -> float | None:
+        """When the dealt card was put down, unless it was only hidden or overlooked at first."""
+        return self.dealt.first if self.dealt and 0 < self.dealt.since < self.dealt.first else None
+
+    @property
     def only_rises(self) -> bool:
         """Whether it is so plainly a lake pile that it need not be weighed as a seat's."""
         return self._counts["rose"] > max(2, 0.7 * len(self._cards)) + self._counts["backs"]
 
     def as_column(self) -> Features:
-        return {f"column {name}": amount for name, amount in self._use().items()}
+        return {f"column {name}": amount for name, amount in self._use().items() if name in _OF_COLUMNS}
 
     def as_nertz(self) -> Features:
-        return {f"Nertz pile {name}": amount for name, amount in self._use().items()}
+        return {f"Nertz pile {name}": amount for name, amount in self._use().items() if name in _OF_NERTZ_PILES}
 
     def as_lake(self) -> Features:
         rank = self.dealt.card.rank if self.dealt else 0
         lasted = max((top.last - top.first for top in tops(self.place.tracklets[:_DEAL_TRACKLETS])), default=0)
         return {
-            **self._use(),
+            **{name: amount for name, amount in self._use().items() if name in _OF_LAKE_PILES},
             "began with an ace": rank == ACE,
             "began with a two": rank == ACE + 1,
-            "an ace was left alone": (rank == ACE) * clamp(lasted - 1, 4),
+            "a low card was left alone": clamp(lasted - 1, 10) if ACE <= rank <= ACE + 2 else 0,
         }
 
     def _use(self) -> Features:

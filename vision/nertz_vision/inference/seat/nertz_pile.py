@@ -1,4 +1,4 @@
-"""The cards that were seen, one after another, on top of a Nertz pile."""
+"""The faces that showed on a Nertz pile. Each may have been a top card; which were is weighed with the plays."""
 
 from __future__ import annotations
 
@@ -12,21 +12,20 @@ from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import bare_spans
 
 _LEGIBLE = 0.6
+_RECENT_TOPS = 3
 _OVERLAP_SECONDS = 0.5
 _HEAVIEST = 13.0
+_BARE_TRACKLETS = 24  # How many of a pile's latest tracklets say whether it is empty.
 
 
 class NertzTop(NamedTuple):
-    """One card on top of the pile, from its `first_tracklet` to its `last_tracklet`.
+    """One card, as it showed in some `tracklets`. `reads` is the sum of their log chances, each times its weight.
 
-    `reads` is the sum of its tracklets' log chances, each times its weight. `backs` showed after it, and `left` is when
-    it was taken.
+    `backs` showed between it and the next face. `left` is when it was taken, or None while it may still be there.
     """
 
-    first_tracklet: Tracklet
-    last_tracklet: Tracklet
+    tracklets: tuple[Tracklet, ...]
     reads: Vector
-    total_weight: float
     log_chances: Vector
     card: int
     backs: tuple[Tracklet, ...] = ()
@@ -34,22 +33,23 @@ class NertzTop(NamedTuple):
 
     @property
     def first(self) -> float:
-        return self.first_tracklet.first
+        return self.tracklets[0].first
 
     @property
     def last(self) -> float:
         return self.last_tracklet.last
 
     @property
+    def last_tracklet(self) -> Tracklet:
+        return max(self.tracklets, key=lambda tracklet: tracklet.last)
+
+    @property
     def weight(self) -> float:
-        return min(self.total_weight, _HEAVIEST)
+        return min(sum(tracklet.weight for tracklet in self.tracklets), _HEAVIEST)
 
 
 class NertzPile(NamedTuple):
-    """A Nertz pile's tops, in order, and the spans in which its place was `bare`.
-
-    The last top's `left` is None while it may still be there.
-    """
+    """A Nertz pile's tops, in the order in which they last came to show, and the spans in which it was `bare`."""
 
     tops: tuple[NertzTop, ...] = ()
     bare: Sequence[Span] = ()
@@ -68,47 +68,45 @@ class NertzPile(NamedTuple):
                 tops = (*tops[:-1], tops[-1]._replace(backs=(*tops[-1].backs, tracklet)))
         return NertzPile(tops)
 
-    def as_seen(self, recent: Sequence[Tracklet]) -> NertzPile:
-        """The pile, with what the place's `recent` tracklets say of its top having gone and of its being empty."""
-        tops = self.tops
-        if tops and (tops[-1].backs or tops[-1].last_tracklet.left_bare):
-            tops = (*tops[:-1], _taken(tops[-1], math.inf))
-        return NertzPile(tops, _bare(recent))
+    def as_seen(self, tracklets: Sequence[Tracklet]) -> NertzPile:
+        """The pile, with what all its place's tracklets say of each top having gone and of its being empty."""
+        tops = tuple(_taken(top, self.tops[n : n + _RECENT_TOPS]) for n, top in enumerate(self.tops))
+        return NertzPile(tops, _bare(tracklets[-_BARE_TRACKLETS:]))
 
 
 def _with_face(tops: tuple[NertzTop, ...], tracklet: Tracklet) -> tuple[NertzTop, ...]:
-    """The tops after one more face. Any face may be a new top; that is weighed later, by where its card went."""
     if tops and _is_same(tops[-1], tracklet):
         return (*tops[:-1], _seen(tracklet, tops[-1]))
     if len(tops) > 1 and _is_same(tops[-2], tracklet) and not tops[-2].backs and tops[-1].weight < tracklet.weight:
-        # What showed in between was misread, or only held over the pile.
-        return (*tops[:-2], _seen(tracklet, tops[-2]))
-    was_held_over = tops and tracklet.first < tops[-1].last - _OVERLAP_SECONDS and tracklet.weight < tops[-1].weight
-    if was_held_over or (not tracklet.whole and (tracklet.let_go or tracklet.chance < _LEGIBLE)):
+        # What showed in between was most likely misread, or only held over the pile.
+        return (*tops[:-2], tops[-1], _seen(tracklet, tops[-2]))
+    # With no hand in the way, a top would show whole.
+    if not tracklet.whole and (tracklet.let_go or tracklet.chance < _LEGIBLE):
         return tops
-    return (*tops[:-1], *(_taken(top, tracklet.first) for top in tops[-1:]), _seen(tracklet))
-
-
-def _seen(tracklet: Tracklet, top: NertzTop | None = None) -> NertzTop:
-    reads = tracklet.weight * tracklet.log_chances + (top.reads if top else 0)
-    weight = tracklet.weight + (top.total_weight if top else 0)
-    latest = top.last_tracklet if top and not tracklet.whole and top.last_tracklet.gone > tracklet.first else tracklet
-    return NertzTop(
-        top.first_tracklet if top else tracklet, latest, reads, weight, normalised(reads / weight), int(reads.argmax())
-    )
-
-
-def _taken(top: NertzTop, replaced: float) -> NertzTop:
-    gone = min(top.last_tracklet.gone, replaced, *(back.first for back in top.backs))
-    return top._replace(left=Span(min(top.last, gone), gone))
+    return (*tops, _seen(tracklet))
 
 
 def _is_same(top: NertzTop, tracklet: Tracklet) -> bool:
     """Once a back has shown, it takes a close likeness to say that the card was only lifted and put down again."""
-    alike = max(
-        float(top.first_tracklet.chances @ tracklet.chances), float(top.last_tracklet.chances @ tracklet.chances)
-    )
-    return alike > (0.5 if top.backs else 0.1)
+    alike = max(float(other.chances @ tracklet.chances) for other in (top.tracklets[0], top.tracklets[-1]))
+    return alike > (0.5 if top.backs else 0.15)
+
+
+def _seen(tracklet: Tracklet, top: NertzTop | None = None) -> NertzTop:
+    tracklets = (*top.tracklets, tracklet) if top else (tracklet,)
+    reads = tracklet.weight * tracklet.log_chances + (top.reads if top else 0)
+    return NertzTop(tracklets, reads, normalised(reads / sum(one.weight for one in tracklets)), int(reads.argmax()))
+
+
+def _taken(top: NertzTop, from_it_on: Sequence[NertzTop]) -> NertzTop:
+    """A top has gone once a back, another face or the table has shown in its place."""
+    latest = top.last_tracklet
+    shown = [back.first for one in from_it_on for back in one.backs] + [one.last for one in from_it_on[1:]]
+    after = [t for t in shown if t >= latest.last - _OVERLAP_SECONDS]
+    if not (after or latest.left_bare):
+        return top
+    gone = min([latest.gone, *after, *(one.first for one in from_it_on[1:] if one.first >= latest.last)])
+    return top._replace(left=Span(min(latest.last, gone), gone))
 
 
 def _bare(tracklets: Sequence[Tracklet]) -> list[Span]:

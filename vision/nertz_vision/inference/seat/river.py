@@ -6,11 +6,13 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from nertz_vision.inference.deck import GOES_UNDER
 from nertz_vision.tracking import Span
 
 _QUICKEST_PLAY_SECONDS = 0.6
 _SLOWEST_PLAY_SECONDS = 2.5
 _OVERLOOKED_SECONDS = 4.0
+_GONE_SECONDS = 8.0
 
 Run = tuple[int, ...]
 
@@ -81,6 +83,8 @@ class River(NamedTuple):
         cards = dict(self.cards)
         order = len(self.changes)
         before = cards.get(change.run[0])
+        if change.came and before and before.left and before.left.latest < change.when.earliest - _GONE_SECONDS:
+            before = None  # It may be another deck's copy.
         if not change.came:
             for depth, card in enumerate(reversed(change.run)):
                 cards[card] = cards[card]._replace(left=change.when, order=order + depth / 100)
@@ -94,6 +98,15 @@ class River(NamedTuple):
         for card in change.run:
             cards[card] = RiverCard(change.column, cards[card].came if card in cards else change.when)
         return River(tuple(dealt), (*self.changes, change), landings, cards)
+
+    def could_take(self, card: int, when: Span) -> bool:
+        """Whether a card would have fitted on, or behind, one that lay in the river at that time."""
+        lying = (
+            other
+            for other, one in self.cards.items()
+            if one.came.earliest < when.latest and not (one.left and one.left.latest < when.earliest)
+        )
+        return any(other in GOES_UNDER[card] or card in GOES_UNDER[other] for other in lying)
 
     def slot_may_have_been_open(self, behind: RiverChange) -> bool:
         """Whether a column may have been empty, out of sight, at the moment when a card went behind another."""

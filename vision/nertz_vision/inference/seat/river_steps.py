@@ -15,6 +15,8 @@ from nertz_vision.inference.visibility import Visibility
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import bare_spans, faces
 
+_FOUND_SECONDS = 9.0  # A dealt card that was overlooked is found within this time.
+
 
 class Surroundings(NamedTuple):
     """What showed at about the time of some steps: in each column, in the seat's other piles, in all, and the lake."""
@@ -60,6 +62,7 @@ def column_steps(
 ) -> Iterator[RiverStep]:
     shown = [tracklet for tracklet in faces(tracklets) if tracklet.gone > dealt_at]
     whole = [tracklet for tracklet in shown if tracklet.whole]
+    first_top = whole[0] if whole and whole[0].first < dealt_at + _FOUND_SECONDS else None
     for tracklet in (tracklet for tracklet in shown if during.earliest - 2 < tracklet.first <= during.latest):
         # As a hand draws back from a run, its indices may show before its top card does.
         uncovered = (top.first for top in whole if top.since < tracklet.first < top.first < tracklet.first + 2)
@@ -73,7 +76,8 @@ def column_steps(
             )
             names = [int(card) for card in np.argsort(-tracklet.chances)[:3] if tracklet.chances[card] > 5e-4]
             shows = Shows.TOP if tracklet.whole else Shows.INDEX
-            dealing = tracklet.first <= dealt_at or tracklet.since <= 0
+            was_overlooked = tracklet is first_top and tracklet.since == tracklet.first
+            dealing = tracklet.first <= dealt_at or tracklet.since <= 0 or was_overlooked
             misreads = (-tracklet.log_chances).tolist()
             held = not tracklet.let_go
             yield RiverStep(t, number, shows, when, around, dealing, held, tracklet.weight, misreads, names)

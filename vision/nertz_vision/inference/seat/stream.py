@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from nertz_engine import DECK
-from nertz_vision.tracking import Tracklet
+from nertz_engine import DECK, Rules
+from nertz_vision.tracking import Span, Tracklet
 
 _LEGIBLE = 0.8
 _LONGEST_PASS = 13  # In turns.
@@ -15,7 +15,9 @@ _SHORTEST_PASS = 4
 class Stream:
     """The order in which cards came to the top of one seat's waste."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
+        turns = [rules.stream_turn, *(given.stream_turn for given in rules.handicaps)]
+        self._shifts = 1 not in turns
         self.times: list[float] = []
         """When each new top card was first seen."""
         self.seen = [0.0] * len(DECK)
@@ -35,15 +37,21 @@ class Stream:
             self._cards.append(card)
             self._came_round.append(False)
 
-    def kept_order(self, t: float) -> float:
-        """1 if the next two top cards after a time were on top again in the following pass, and -1 if neither was.
+    def came_round(self, t: float) -> int:
+        """How many of the next two top cards after a time were on top again in the following pass.
 
-        Turned three at a time, they would not be if a card had just been played from the waste.
+        Turned several at a time, they would not be if a card had just been played from the waste.
         """
         first = bisect_right(self.times, t)
-        known = len(self._cards) - _LONGEST_PASS
-        following = enumerate(self._came_round[first : first + 2], first)
-        return sum(1 if again else -(turn < known) for turn, again in following) / 2
+        return sum(self._came_round[first : first + 2]) if self._shifts else 0
+
+    def passed_over(self, when: Span) -> bool:
+        """Whether the top cards before and after a span had also followed each other in the pass before."""
+        before, after = bisect_right(self.times, when.earliest) - 1, bisect_right(self.times, when.latest)
+        if before < 0 or after >= len(self._cards):
+            return False
+        run, earlier = self._cards[before : after + 1], range(max(before - _LONGEST_PASS, 0), before - 1)
+        return any(self._cards[turn : turn + len(run)] == run for turn in earlier)
 
     def passed(self, t: float) -> float | None:
         """When the whole stream had been gone through since a time, if it has."""

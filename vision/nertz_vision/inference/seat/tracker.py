@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
+from nertz_engine import Pile
+from nertz_models.pose import Vector
+from nertz_vision.inference.deck import ACES
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.layout.seats import SeatArea
-from nertz_vision.inference.seat.deck_look import DeckAppearance
 from nertz_vision.inference.seat.nertz_pile import NertzPile
 from nertz_vision.inference.seat.river import Landing
 from nertz_vision.inference.seat.river_search import RiverSearch
@@ -23,20 +26,27 @@ from nertz_vision.tracking.places import Place, faces
 _BEFORE_SECONDS = 8.0
 _AFTER_SECONDS = 7.0
 
-_BARE_TRACKLETS = 24  # How many of a Nertz pile's latest tracklets say whether it is empty.
 _NAMED = 0.5  # The chance at which a tracklet is taken to be of a card.
+
+
+class Shown(NamedTuple):
+    """A card showed in one of a seat's piles, where None is the river."""
+
+    pile: Pile | None
+    tracklet: Tracklet
 
 
 class SeatTracker:
     """Follows one seat through a hand. All that happened up to the time `settled` is final."""
 
-    def __init__(self, seat: SeatArea, dealt_at: float) -> None:
-        self.seat, self.dealt_at = seat, dealt_at
+    def __init__(self, area: SeatArea, dealt_at: float, stream: Stream) -> None:
+        self.area, self.dealt_at, self.stream = area, dealt_at, stream
         self.waste: Sequence[Place] = ()
-        self.stream, self.deck = Stream(), DeckAppearance()
-        self.search = RiverSearch(len(seat.columns), dealt_at)
-        self.shown: dict[int, list[Tracklet]] = defaultdict(list)
+        self.search = RiverSearch(len(area.columns), dealt_at)
+        self.shown: dict[int, list[Shown]] = defaultdict(list)
         """For each card, the settled tracklets in which it showed at this seat."""
+        self.appearances: dict[int, Vector] = {}
+        """How each card looked, the first time that it was in plain view."""
         self._nertz = NertzPile()
 
     @property
@@ -45,36 +55,42 @@ class SeatTracker:
 
     @property
     def places(self) -> tuple[Place, ...]:
-        return (*self.seat.dealt, *self.waste)
+        return (*self.area.dealt, *self.waste)
 
     def settle(self, until: float, lake: Sequence[LakeCard]) -> None:
-        self._nertz = self._nertz.after(self._unsettled([self.seat.nertz], until))
+        self._nertz = self._nertz.after(self._unsettled([self.area.nertz], until))
         for tracklet in faces(self._unsettled(self.waste, until)):
             self.stream.add(tracklet)
-        for card, tracklet in self.named(until):
-            self.shown[card].append(tracklet)
-            if tracklet.appearance is not None:
-                self.deck.add(tracklet.appearance)
+        for card, shown in self.named(until):
+            self.shown[card].append(shown)
+            if card not in self.appearances and (appearance := shown.tracklet.appearance) is not None:
+                self.appearances[card] = appearance
         self.search.settle(self.river_steps(until, lake), until)
 
     def nertz(self, until: float) -> NertzPile:
-        if not (place := self.seat.nertz):
+        if not (place := self.area.nertz):
             return self._nertz
-        recent = [tracklet for tracklet in place.tracklets if tracklet.first <= until][-_BARE_TRACKLETS:]
-        return self._nertz.after(self._unsettled([place], until)).as_seen(recent)
+        so_far = [tracklet for tracklet in place.tracklets if tracklet.first <= until]
+        return self._nertz.after(self._unsettled([place], until)).as_seen(so_far)
 
-    def named(self, until: float) -> list[tuple[int, Tracklet]]:
+    def named(self, until: float) -> list[tuple[int, Shown]]:
         """The unsettled tracklets that could be read, each with its card."""
-        named = ((int(tracklet.chances.argmax()), tracklet) for tracklet in faces(self._unsettled(self.places, until)))
-        return [(card, tracklet) for card, tracklet in named if tracklet.chances[card] > _NAMED]
+        piles = {None: self.area.columns, Pile.NERTZ: [self.area.nertz], Pile.WASTE: self.waste}
+        named = (
+            (int(tracklet.chances.argmax()), Shown(pile, tracklet))
+            for pile, places in piles.items()
+            for tracklet in faces(self._unsettled(places, until))
+        )
+        legible = ((card, shown) for card, shown in named if shown.tracklet.chances[card] > _NAMED)
+        return sorted(legible, key=lambda pair: pair[1].tracklet.first)
 
     def river_steps(self, until: float, lake: Sequence[LakeCard]) -> list[RiverStep]:
         since = self.settled - 2
-        in_columns = (tracklet for place in self.seat.columns for tracklet in place.tracklets)
+        in_columns = (tracklet for place in self.area.columns for tracklet in place.tracklets)
         if not any(since < tracklet.first or since < tracklet.gone < math.inf for tracklet in in_columns):
             return []
         around = Span(self.settled - _BEFORE_SECONDS, until + _AFTER_SECONDS)
-        columns = [place.during(around) for place in self.seat.columns]
+        columns = [place.during(around) for place in self.area.columns]
         others = [tracklet for place in self.places[len(columns) :] for tracklet in faces(place.during(around))]
         in_river = [faces(tracklets) for tracklets in columns]
         surroundings = Surroundings(
@@ -91,19 +107,25 @@ class SeatTracker:
         return sorted((one for one in new if one.gone > self.dealt_at), key=lambda one: one.first)
 
 
-class Holdings:
+class SeatCards:
     """All that is known of one seat's cards at a time. With no `lake`, the river is only as far as it is settled."""
 
     def __init__(self, tracker: SeatTracker, until: float, lake: Sequence[LakeCard] | None = None) -> None:
-        self.tracker, self.seat, self.until = tracker, tracker.seat, until
+        self.tracker, self.area, self.until = tracker, tracker.area, until
         self._steps = [] if lake is None else tracker.river_steps(until, lake)
         self.river = tracker.search.beam.likeliest(self._steps, until)
         self.nertz = tracker.nertz(until)
-        self.top_tracklets = {top.first_tracklet for top in self.nertz.tops}
-        self.top_cards = {top.card for top in self.nertz.tops}
 
-    def shown(self, card: int) -> list[Tracklet]:
+    def shown(self, card: int) -> list[Shown]:
         return self.tracker.shown.get(card, []) + self._lately_shown.get(card, [])
+
+    def aces_last_on_waste(self) -> Iterator[tuple[int, Tracklet]]:
+        """The aces that were last seen on top of the waste, and have gone from there. Few players turn past one."""
+        for ace in ACES:
+            if (shown := self.shown(ace)) and ace not in self.river.cards:
+                pile, last = max(shown, key=lambda one: one.tracklet.last)
+                if pile is Pile.WASTE and last.whole and last.gone < math.inf:
+                    yield ace, last
 
     def margin(self, landing: Landing) -> float:
         """How much more the best hypothesis costs in which this landing is no foul."""
@@ -114,13 +136,12 @@ class Holdings:
 
     def looks(self, landing: Landing) -> int:
         """How many looks found the landed card in the river afterwards."""
-        column = self.seat.columns[landing.change.column]
-        after = faces(column.during(Span(landing.when.earliest, math.inf)))
-        return sum(tracklet.looks for tracklet in after if tracklet.chances[landing.card] > _NAMED)
+        after = (one for pile, one in self.shown(landing.card) if pile is None and one.gone > landing.when.earliest)
+        return sum(tracklet.looks for tracklet in after)
 
     @cached_property
-    def _lately_shown(self) -> dict[int, list[Tracklet]]:
+    def _lately_shown(self) -> dict[int, list[Shown]]:
         shown = defaultdict(list)
-        for card, tracklet in self.tracker.named(self.until):
-            shown[card].append(tracklet)
+        for card, one in self.tracker.named(self.until):
+            shown[card].append(one)
         return shown

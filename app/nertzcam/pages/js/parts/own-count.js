@@ -41,3 +41,19 @@ export function OwnCount({ game, hand, score, done }) {
     ),
   );
 }
+
+/** The one count that the referee asks for. It starts empty, so that people count and do not just agree. */
+export function AskedCount({ game, hand, seat, topic }) {
+  const [tally, setTally] = useState({ [topic]: "" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    command(game, "correct_hand", { hand: hand.id, counts: [{ seat, [topic]: Number(tally[topic]) }] });
+  };
+  const input = tallyInput(game, game.seats[seat].name, topic, tally, setTally);
+  return h(
+    "form.own-count",
+    { onsubmit },
+    h("div.inputs", {}, field(fieldLabel(game, topic), input)),
+    h("div.row", {}, h("button.primary", { disabled: tally[topic] === "" }, "Save")),
+  );
+}

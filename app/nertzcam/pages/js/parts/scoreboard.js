@@ -1,13 +1,10 @@
 // One tile for each seat, large enough to read from across the room.
 
-import { command } from "../api.js";
 import { h, useState } from "../dom.js";
 import { callQuestion, count, countQuestion, handicaps, number, runner, signed, withDoubt, words } from "../words.js";
 import { button, colour, seatName } from "./common.js";
-import { OwnCount } from "./own-count.js";
+import { AskedCount, OwnCount } from "./own-count.js";
 import { editSeat } from "./seats.js";
-
-const MOST_CHOICES = 7;
 
 /** `isMine` says whether a seat's questions belong on this screen. */
 export function scoreboard(live, seats, hand, isMine) {
@@ -94,22 +91,14 @@ function Counting({ game, hand, score }) {
   const [isTyping, setTyping] = useState(false);
   const asked = countQuestion(hand, score.seat);
   if (!asked && !isTyping) return button("Count again", () => setTyping(true), { class: "bare recount" });
-  const [least, most] = asked?.range ?? [0, Infinity];
-  const answer = (value) => () =>
-    command(game, "correct_hand", { hand: hand.id, counts: [{ seat: score.seat, [asked.topic]: value }] });
-  const choices = () => Array.from({ length: most - least + 1 }, (_, index) => least + index);
   return h(
     "div.question",
     { role: "group", "aria-label": "Question" },
     asked && !score.blank && h("p", {}, asked.text),
-    isTyping || most - least >= MOST_CHOICES
+    isTyping || asked.topic === "counts"
       ? h(OwnCount, { game, hand, score, done: () => setTyping(false) })
-      : h(
-          "div.row",
-          {},
-          choices().map((value) => button(`${value}`, answer(value))),
-          button("Other…", () => setTyping(true)),
-        ),
+      : h(AskedCount, { key: asked.topic, game, hand, seat: score.seat, topic: asked.topic }),
+    !isTyping && asked.topic !== "counts" && button("Both counts…", () => setTyping(true), { class: "bare recount" }),
     isTyping && button("Cancel", () => setTyping(false), { class: "bare recount" }),
   );
 }

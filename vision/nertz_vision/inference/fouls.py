@@ -7,13 +7,12 @@ from collections.abc import Callable, Sequence
 
 from nertz_engine import Foul
 from nertz_vision.inference.call.choice import FoundCall
-from nertz_vision.inference.costs import COSTS, ONLY_FAVOURS, Features, clamp
-from nertz_vision.inference.counts.claims import is_plainly_from
+from nertz_vision.inference.costs import COSTS, Features, clamp
 from nertz_vision.inference.counts.posterior import Chosen
 from nertz_vision.inference.deck import ACES
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.plays import PlayDraft
-from nertz_vision.inference.seat.tracker import Holdings
+from nertz_vision.inference.seat.tracker import SeatCards
 
 _PROOF = math.log(8)  # A flag needs odds of eight to one.
 _CONFUSED_SECONDS = 3.0
@@ -29,7 +28,7 @@ def as_foul(
     kind: Foul,
     odd: Sequence[PlayDraft],
     chosen: Sequence[Chosen],
-    table: Sequence[Holdings],
+    table: Sequence[SeatCards],
     call: FoundCall | None,
     lake_margin: Callable[[LakeCard], float],
 ) -> Features:
@@ -38,41 +37,40 @@ def as_foul(
     `odd` has the cards that went nowhere, and the wrong moves among columns: signs that a seat was badly tracked.
     """
     others = [other for other in odd if other is not draft and other.seat == draft.seat]
-    claim = draft.chosen.outcome.claim if draft.chosen else None
+    origin = draft.chosen.outcome.origin if draft.chosen else None
+    subject = draft.chosen.unknown.subject if draft.chosen else None
+    is_plain = origin is not None and origin.is_plain
     features: dict[str, float] = {
         "a foul": 1,
         kind.label: 1,
         "other odd plays at the time": clamp(sum(abs(other.t - draft.t) < _CONFUSED_SECONDS for other in others), 2),
         "other odd plays by the seat": math.log1p(len(others)),
         "long hidden": clamp(draft.when.latest - draft.when.earliest - 2, 4),
-        "not seen to leave": claim is not None and claim.source.left is None,
-        "read twice": is_plainly_from(claim),
+        "read twice": is_plain,
         "doubtful owner": clamp(_WIDEST_MARGIN - draft.chosen.margin, _WIDEST_MARGIN) if draft.chosen else 0,
     }
     if kind is Foul.PLAY_AFTER_CALL and call:
         lifted = max(draft.left.earliest if draft.left else -math.inf, draft.when.earliest - 1)
         features |= {
             "lifted after the call": clamp(lifted - call.t, 2),
-            "plainly lifted well after a shout": call.is_timed and is_plainly_from(claim) and lifted > call.t + 1,
-            f"{ONLY_FAVOURS}the call was heard": call.is_timed,
-            "late, and to the river": draft.landing is not None,  # Late lake cards are put back there.
+            "late, and on another late card": isinstance(subject, LakeCard) and subject.on_unseen,
         }
     elif kind is Foul.OTHER_RIVER:
+        assert draft.landing
         features["another's card, by a doubtful owner"] = features["doubtful owner"]
+        features["looks"] = clamp(math.log1p(table[draft.at].looks(draft.landing)), 3)
     elif draft.landing:
-        holdings, change = table[draft.at], draft.landing.change
-        margin = holdings.margin(draft.landing)
-        looks = holdings.looks(draft.landing)
+        cards, change = table[draft.at], draft.landing.change
+        margin = cards.margin(draft.landing)
+        looks = cards.looks(draft.landing)
         features |= {
             "margin": clamp(margin, _WIDEST_MARGIN),
             "any margin": clamp(margin, 2),
-            "a slot may have been open": change.behind and holdings.river.slot_may_have_been_open(change),
-            "seen in one look": looks < 2,
             "looks": clamp(math.log1p(looks), 3),
-            "read twice, with a margin": is_plainly_from(claim) * clamp(margin, 3),
+            "read twice, with a margin": is_plain * clamp(margin, 3),
             "from another column": change.source is not None,
         }
-    elif draft.chosen and isinstance(card := draft.chosen.unknown.subject, LakeCard):
+    elif isinstance(card := subject, LakeCard):
         margin = lake_margin(card) if card.wrong else _skipped_by(card, chosen)
         features |= {
             "margin": clamp(margin, _WIDEST_MARGIN),
@@ -80,8 +78,7 @@ def as_foul(
             "an ace, which may begin a pile that touches": card.card in ACES,
             "unclear face": clamp(4 - card.legibility, 4),
             "only glimpsed": clamp(8 - card.weight, 8),
-            "a wrong lake card, read twice": is_plainly_from(claim),
-            "read twice, with a margin": is_plainly_from(claim) * clamp(margin, 3),
+            "read twice, with a margin": is_plain * clamp(margin, 3),
         }
     return features
 
@@ -91,5 +88,5 @@ def _skipped_by(card: LakeCard, chosen: Sequence[Chosen]) -> float:
     for unknown, outcome, margin in chosen:
         under = unknown.subject
         if isinstance(under, LakeCard) and (under.pile, under.depth + 1) == (card.pile, card.depth):
-            return 0 if outcome.claim or under.seen else margin
+            return 0 if outcome.origin or under.seen else margin
     return 0

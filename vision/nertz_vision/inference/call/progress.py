@@ -1,11 +1,10 @@
-"""Whether the hand on the table is over. Nothing else decides that while the camera runs."""
+"""Whether a hand that is being played live is over, by the call that was found and the buttons that people press."""
 
 import math
 
 from nertz_engine import Call, Hand, Pile, Play, Rules
-from nertz_vision.inference.view import VisibleTable
-from nertzcam.live.shout_detector import ShoutDetector
-from nertzcam.record import Stage
+from nertz_vision.inference.call.phases import PLAYS_THAT_RESUME
+from nertz_vision.inference.call.shouts import ShoutDetector
 
 CALL_STANDS_SECONDS = 4.0
 """How long a call in doubt must stand before scores show. Play often falters for less, and scores would stop it."""
@@ -13,12 +12,12 @@ CALL_STANDS_SECONDS = 4.0
 _LANDING_SECONDS = 2
 _ON_ITS_WAY_SECONDS = 0.7
 _MOST_UNSEEN = 1  # Of the caller's Nertz cards.
-_PLAYS_THAT_RESUME = 3  # Fewer may be cards that landed late, or were uncovered in counting.
 
 
 class HandProgress:
     def __init__(self) -> None:
-        self.stage = Stage.PLAYING
+        self.is_over = False
+        """Whether to show the scores. Play may yet resume."""
         self.call_t: float | None = None
         """When the camera takes the call to have been made, whether or not it is believed yet."""
         self.pauses: list[tuple[float, float]] = []
@@ -54,7 +53,7 @@ class HandProgress:
 
     def stop(self, t: float) -> None:
         self._unpause(t)
-        self.stage, self.stopped_at = Stage.CALLED, min(self.stopped_at, t)
+        self.is_over, self.stopped_at = True, min(self.stopped_at, t)
         self._resumed_at, self._plays_since_stop = -math.inf, 0
 
     def end(self, t: float) -> None:
@@ -63,29 +62,25 @@ class HandProgress:
 
     def resume(self, t: float) -> None:
         self._unpause(t)
-        self.stage, self.stopped_at, self.is_ended, self._resumed_at = Stage.PLAYING, math.inf, False, t
+        self.is_over, self.stopped_at, self.is_ended, self._resumed_at = False, math.inf, False, t
         self.played_until = -math.inf
 
     def follow(self, hand: Hand, rules: Rules, now: float, shouts: ShoutDetector) -> None:
         """Tables are loud, so a shout is believed at once only if the cards bear it out. Any other call must last."""
         call = next((event for event in hand.events if isinstance(event, Call)), None)
         is_believed = call is not None and (
-            (self.stage is Stage.CALLED and self.call_t == call.t)
+            (self.is_over and self.call_t == call.t)
             or now >= call.t + CALL_STANDS_SECONDS
             or (shouts.heard_shout(call.t) and _is_borne_out(call, hand, rules))
         )
         self.call_t = call.t if call else None
-        self.stage = Stage.CALLED if is_believed or self.is_stopped else Stage.PLAYING
+        self.is_over = is_believed or self.is_stopped
 
-    def plays_on(self, t: float, before: VisibleTable, now: VisibleTable, card_pixels: float) -> bool:
-        """Whether the lake has begun to rise again, since people stopped the hand."""
+    def plays_on(self, t: float, risen: int) -> bool:
+        """Whether play has resumed since people stopped the hand, now that so many more lake piles have `risen`."""
         if t > self.stopped_at + _LANDING_SECONDS:
-            self._plays_since_stop += sum(
-                new.top.fits_lake(old.top) and math.dist(new.at, old.at) < card_pixels
-                for old in before.lake
-                for new in now.lake
-            )
-        return self.is_stopped and self._plays_since_stop >= _PLAYS_THAT_RESUME
+            self._plays_since_stop += risen
+        return self.is_stopped and self._plays_since_stop >= PLAYS_THAT_RESUME
 
     def _unpause(self, t: float) -> None:
         if self.is_paused:

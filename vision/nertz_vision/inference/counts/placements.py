@@ -1,0 +1,128 @@
+"""The cards that were put down, each with where it may have come from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nertz_engine import Pile
+from nertz_models.pose import Vector
+from nertz_vision.inference.costs import COSTS, Features
+from nertz_vision.inference.counts.sources import Source, seen_sources, sources
+from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.seat.arms import Arms, Reach
+from nertz_vision.inference.seat.river import Landing
+from nertz_vision.inference.seat.tracker import SeatCards
+from nertz_vision.inference.timing import carry_cost
+from nertz_vision.tracking import Span, Tracklet
+
+_COSTS = COSTS["play"]
+_PRUNING_MARGIN = 18.0  # An origin that costs this much more than the best is dropped.
+_CARRY_SECONDS = Span(0.25, 1.3)
+
+
+class Origin(NamedTuple):
+    """The hypothesis that a `card` came from one of a seat's piles, and `landed` at about that time.
+
+    The fields from `pile` to `is_plain` are those of its `Source`.
+    """
+
+    card: int
+    seat: int
+    pile: Pile | None
+    seen: Tracklet | None
+    left: Span | None
+    is_plain: bool
+    landed: float
+    features: Features
+    cost: float
+
+
+class Placement(NamedTuple):
+    """A card that came to the lake, or to the river of the seat `at`. Its cheapest origin is first.
+
+    `reach` is as `Shoulders` takes it. It `is_plain` if a seat was seen to give it up, and has a `plain_owner` if just
+    one was.
+    """
+
+    placed: LakeCard | Landing
+    at: int | None
+    origins: list[Origin]
+    reach: Vector
+    is_plain: bool
+    plain_owner: int | None
+
+
+def measure(placed: LakeCard | Landing, at: int | None, table: Sequence[SeatCards], arms: Arms) -> Placement:
+    reach = reach_for(placed, at, table, arms)
+
+    def origins_at(seats: Iterable[int], card: int) -> Iterator[Origin]:
+        for seat in seats:
+            landed = float(reach.moments @ reach.moment_chances(seat))
+            for source in sources(card, placed.when, landed, table[seat], arms):
+                if source.pile or at is None:
+                    yield _by_reach(card, seat, source, reach)
+
+    origins = list(origins_at(range(len(table)) if at is None else [at], placed.card))
+    if isinstance(placed, LakeCard) and placed.other_name is not None:
+        origins += origins_at(range(len(table)), placed.other_name)
+    # A play on another seat's river is a foul, so it is considered only if the card was not seen to leave this one.
+    if at is not None and not any(origin.is_plain for origin in origins):
+        origins += origins_at((seat for seat in range(len(table)) if seat != at), placed.card)
+    origins.sort(key=lambda origin: origin.cost)
+    origins = [origin for origin in origins if origin.cost < origins[0].cost + _PRUNING_MARGIN]
+    plain = [*{origin.seat for origin in origins if origin.is_plain}]
+    return Placement(placed, at, origins, reach.odds.sum(0), bool(plain), plain[0] if len(plain) == 1 else None)
+
+
+def reach_for(placed: LakeCard | Landing, at: int | None, table: Sequence[SeatCards], arms: Arms) -> Reach:
+    if isinstance(placed, LakeCard):
+        point = placed.at
+    else:
+        assert at is not None
+        point = table[at].area.columns[placed.change.column].top_at(placed.when.latest)
+    return arms.reach([seat.area for seat in table], point, placed.when)
+
+
+def at_another_time(card: int, seemed: Span, possible: Span, seat: int, cards: SeatCards) -> Iterator[Origin]:
+    """A card may not have landed when it `seemed` to, but when a seat last showed it, if that time is `possible`.
+
+    It may have been overlooked at first, or the card under it may have been misread as it.
+    """
+    shown = [one for one in cards.shown(card) if one.tracklet.first < possible.latest]
+    if not shown:
+        return
+    last = max(shown, key=lambda one: one.tracklet.last).tracklet
+    came = Span(last.last + _CARRY_SECONDS.earliest, min(last.gone, last.last + 2) + _CARRY_SECONDS.latest)
+    if (
+        possible.earliest < came.latest
+        and came.earliest < possible.latest
+        and carry_cost(Span(last.last, last.gone), seemed) > 1
+    ):
+        why = "landed later than it seemed" if came.earliest > seemed.earliest else "landed sooner than it seemed"
+        for source in seen_sources(card, came, cards):
+            if source.is_plain:
+                yield _origin(card, seat, source._replace(is_plain=False), came.earliest + 0.6, {why: 1})
+
+
+def _by_reach(card: int, seat: int, source: Source, reach: Reach) -> Origin:
+    """The origin, with how well the seat's reach fits when the card left its source, and where that lies."""
+    chances, features = reach.moment_chances(seat), dict[str, float]()
+    if left := source.left:
+        in_time = (left.earliest + _CARRY_SECONDS.earliest < reach.moments) & (
+            reach.moments < left.latest + _CARRY_SECONDS.latest
+        )
+        chances = chances * np.where(in_time, 1, 0.01)
+        features["the reach came at another time"] = -float(np.log(chances.sum()))
+        chances /= chances.sum()
+    if source.at is not None:
+        features |= reach.carried_from(source.at, chances)
+    return _origin(card, seat, source, float(reach.moments @ chances), features)
+
+
+def _origin(card: int, seat: int, source: Source, landed: float, more: Features) -> Origin:
+    features = {name: amount for name, amount in {**source.features, **more}.items() if amount}
+    pile, _, _, seen, left, is_plain = source
+    return Origin(card, seat, pile, seen, left, is_plain, landed, features, _COSTS.of(features))
