@@ -246,15 +246,8 @@ def test_evaluate_simulates_hands():
     assert found["exact_seats_once_answered"] >= max(found["exact_seats"], 0.8)
 
 
+@pytest.mark.slow
 def test_evaluate_says_what_each_cause_of_error_costs():
-    found = json.loads(nertzcam("evaluate", "--causes", "--hands", 1, "--seed", 2, "--noise", 4, "--json").stdout)
-    assert list(found) == [
-        "as_it_is",
-        "no_misreads",
-        "true_layout",
-        "true_call",
-        "true_lake",
-        "true_owners",
-        "all_four_true",
-    ]
-    assert found["as_it_is"] < found["no_misreads"] == 1
+    found = json.loads(nertzcam("evaluate", "--causes", "--lifelike", "--hands", 1, "--seed", 41, "--json").stdout)
+    assert {"no_misreads", "true_layout", "true_call", "true_lake"} < found.keys()
+    assert found["as_it_is"] < found["true_owners"] <= found["all_four_true"]

@@ -18,7 +18,7 @@ from nertz_vision.inference.hand import HandTracker
 from nertz_vision.inference.lake.piles import LakeCard, TrackedPile
 from nertz_vision.inference.layout.seats import SeatCandidate
 from nertz_vision.inference.layout.table import LAKE_ROLE, TableLayout
-from nertz_vision.tracking import Span
+from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import Place, tops
 from nertzcam.evaluation.marking import Marks, mark
 from nertzcam.evaluation.trials import KnownGame, simulated
@@ -27,6 +27,8 @@ from nertzcam.output.game_json import Json, report
 
 _SAME_PLACE = 0.6  # In card widths.
 _LANDING_SECONDS = 0.3
+_LAKE_SECONDS = 4.0  # A card seldom lies on a waste for so long.
+_SURELY_A_ROW = 10
 _TOLD = ("call", "lake", "owners")
 
 
@@ -74,8 +76,7 @@ class _TrueLayout(TableLayout):
         self._uses: list[tuple[Place, str, int | None]] = []
         for place in followed.layout.places:
             shown = {(pile, seat): true.plays_shown(place, seat, pile) for pile, seat in true.hand_piles}
-            landings = ((int(top.chances.argmax()), Span(top.since, top.first)) for top in tops(place.tracklets))
-            shown["lake", None] = sum(bool(true.landed(card, "lake", when)) for card, when in landings)
+            shown["lake", None] = sum(map(self._lay_in_lake, tops(place.tracklets)))
             use = max(shown, key=shown.__getitem__)
             if shown[use] > (use[0] != "lake"):
                 self._uses.append((place, *use))
@@ -84,7 +85,8 @@ class _TrueLayout(TableLayout):
         rows = [one for one in super().candidates() if self._true.nearest_seat(one.at)[1] < RIGHT_ROW]
         with_pile = [one for one in rows if one.nertz and self._use(one.nertz.place) == ("nertz", self._seat(one))]
         found = set(map(self._seat, with_pile))
-        return with_pile + [one for one in rows if self._seat(one) not in found]
+        best = with_pile + [one for one in rows if self._seat(one) not in found]
+        return [one._replace(features={**one.features, "a row": _SURELY_A_ROW}) for one in best]
 
     def role(self, place: Place) -> int | None:
         pile, seat = self._use(place)
@@ -92,6 +94,10 @@ class _TrueLayout(TableLayout):
         if pile == "waste" and seat is not None and seat in numbers:
             return numbers.index(seat)
         return LAKE_ROLE if pile == "lake" else super().role(place)
+
+    def _lay_in_lake(self, top: Tracklet) -> bool:
+        plays = self._true.landed(int(top.chances.argmax()), "lake", Span(top.since, top.first))
+        return top.let_go and any(play.t < top.first for play in plays) and top.last > top.first + _LAKE_SECONDS
 
     def _seat(self, candidate: SeatCandidate) -> int:
         return self._true.nearest_seat(candidate.at)[0]

@@ -22,6 +22,7 @@ from nertz_vision.inference.counts.outcomes import Unknown
 from nertz_vision.inference.counts.placements import Placement
 from nertz_vision.inference.counts.posterior import Posterior
 from nertz_vision.inference.counts.seat_counts import SeatCounts
+from nertz_vision.inference.counts.solver import Solver
 from nertz_vision.inference.counts.sort import SortEvidence
 from nertz_vision.inference.counts.unseen import unseen_options, unseen_plays
 from nertz_vision.inference.counts.vanished import vanished
@@ -77,7 +78,8 @@ class Account:
             for seat, (cards, counts) in enumerate(zip(table, likeliest_counts(self.groups, len(table)), strict=True))
         ]
         self.evidence = {seat: counts.likelihoods() for seat, counts in enumerate(self.seats) if call or answers}
-        self.unseen = unseen_options(table, self.groups, hand.evidence, self.played, call)
+        rivals = Solver(len(table), [one.choice for one in self.groups], self.evidence)
+        self.unseen = unseen_options(table, rivals.doubts(), hand.evidence, self.played, call)
         self.posterior = Posterior(self.groups, unseen_plays(self.unseen), self.evidence)
 
     def find_call(self, reported: ReportedCall) -> FoundCall | None:

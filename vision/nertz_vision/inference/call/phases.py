@@ -68,6 +68,8 @@ class Phases:
             if self._plays_since(self.gathered, self._standing) >= PLAYS_THAT_RESUME:
                 self.gathered, self._cleared = math.inf, {}
             return
+        # A pile that was never seen to rise may be that of a seat which has not been found yet.
+        piles = [pile for pile in piles if call or sum(card.seen and not card.wrong for card in pile.cards) > 1]
         # A pile that is nearly finished may have been, out of sight, and then be rightly turned down or taken away.
         unfinished = {pile.place for pile in piles if pile.cards and RANK[pile.cards[-1].card] < KING - 2}
         cleared = self._cleared | {place: t for place in unfinished if (t := _cleared_at(place)) > 0}

@@ -85,6 +85,14 @@ class Solver:
                 belief /= belief.sum()
         return belief
 
+    def doubts(self) -> list[float]:
+        """For each choice that can change a count, the chance that it does so for the seat that it bears on most."""
+        doubts = []
+        for choice in sorted({choice for choices in self._touching for choice in choices}):
+            chances, more = self.chances(choice), self._more[choice]
+            doubts.append(float((chances @ (more != more[chances.argmax()]).any(2)).max()))
+        return doubts
+
     @cached_property
     def seats(self) -> list[SeatChances]:
         return [SeatChances(self.table(seat) * self._evidence.get(seat, 1)) for seat in range(len(self._known))]

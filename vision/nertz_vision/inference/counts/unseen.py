@@ -10,7 +10,6 @@ import numpy as np
 
 from nertz_vision.inference.call.choice import FoundCall
 from nertz_vision.inference.costs import COSTS, Features, chances_of, clamp
-from nertz_vision.inference.counts.groups import Group
 from nertz_vision.inference.counts.solver import Choice, Counts
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.seat.tracker import SeatCards
@@ -23,17 +22,16 @@ _SLIGHT_DOUBT = 0.01
 
 
 def unseen_options(
-    table: Sequence[SeatCards], groups: Sequence[Group], evidence: Evidence, played: Span, call: FoundCall | None
+    table: Sequence[SeatCards], doubts: Sequence[float], evidence: Evidence, played: Span, call: FoundCall | None
 ) -> list[list[Features]]:
     """For each seat, features for its true counts being each of the `OFFSETS` more than its plays add up to.
 
-    What hides a play wholly also leaves others half seen, so one is likelier where several cards have rivals.
+    `doubts` are as the solver gives them. What hides one play wholly also leaves others half seen, so an unseen play is
+    likelier where several cards have rivals.
     """
-    choices = (group.choice for group in groups if len(group.rows) > 1)
-    doubts = sorted(float((chances @ (adds != adds[0]).any(2)).max()) for chances, adds in choices)
     other_call = call.chance_of_another_time if call else 0
     of_all = {
-        "several cards have rivals": math.log1p(sum(doubts[:-1]) / len(table) / _SLIGHT_DOUBT),
+        "several cards have rivals": math.log1p(sum(sorted(doubts)[:-1]) / len(table) / _SLIGHT_DOUBT),
         "the end went unwatched": clamp(evidence.unwatched(Span(played.latest - 2, played.latest + 5)), 2),
         "the call may have come at another time": math.log1p(other_call / _SLIGHT_DOUBT),
     }
