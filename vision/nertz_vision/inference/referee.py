@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -24,6 +24,7 @@ from nertz_vision.sightings import Cover, Framing, Look, Sighting, TableLost
 from nertz_vision.tracking import CardTracker, Tracklet
 
 _CHECK_SECONDS = 0.4
+_RECENT_SECONDS = 20.0
 
 
 class Referee:
@@ -45,6 +46,7 @@ class Referee:
         self._in_play: HandTracker | None = None
         self._last_swept: HandTracker | None = None
         self._checked = -math.inf
+        self._recent = deque[tuple[Sighting, list[Tracklet]]]()
 
     @property
     def framing(self) -> Framing | None:
@@ -67,6 +69,10 @@ class Referee:
         if isinstance(sighting, Framing):
             self._reframe(sighting)
         begun = self.tracker.feed(sighting)
+        if isinstance(sighting, Cover) or begun:
+            self._recent.append((sighting, begun))
+            while self._recent[0][0].t < sighting.t - _RECENT_SECONDS:
+                self._recent.popleft()
         if isinstance(sighting, Cover):
             self._follow_hands(sighting)
         if not (hand := self._in_play):
@@ -119,6 +125,8 @@ class Referee:
                 answers[number] = replace(answers.get(number, Answer()), called=number == seat and t is not None)
 
     def _reframe(self, framing: Framing) -> None:
+        if framing.fresh or framing.correction is not None:
+            self._recent.clear()
         if framing.fresh:
             if self._in_play:
                 self._close_hand()
@@ -143,14 +151,20 @@ class Referee:
                 self._advance(hand)
         elif self.framing and cover.t > self._checked + _CHECK_SECONDS and self.lying:
             self._checked = cover.t
-            if rows_dealt(self.lying, self._rules.columns):
-                self._open_hand(cover, self.framing)
+            if rows := rows_dealt(self.lying, self._rules.columns):
+                self._open_hand(self.framing, min(tracklet.first for row in rows for tracklet in row))
 
-    def _open_hand(self, cover: Cover, framing: Framing) -> None:
+    def _open_hand(self, framing: Framing, dealt_since: float) -> None:
+        """A deal may be noticed only once play has begun, so the hand gets all that was seen since the deal."""
+        recent = [(sighting, begun) for sighting, begun in self._recent if sighting.t >= dealt_since]
         opened = max(tracklet.first for tracklet in self.lying)
-        evidence = Evidence(opened, framing, self._new_layout(self._rules.columns), cover.t)
-        evidence.cover(cover)
-        evidence.layout.add(self.lying)
+        evidence = Evidence(opened, framing, self._new_layout(self._rules.columns), recent[0][0].t)
+        since_dealt = {tracklet for _, begun in recent for tracklet in begun}
+        evidence.layout.add([tracklet for tracklet in self.lying if tracklet not in since_dealt])
+        for sighting, begun in recent:
+            if isinstance(sighting, Cover):
+                evidence.cover(sighting)
+            evidence.layout.add(begun)
         self._in_play = HandTracker(evidence, self._rules)
         self._called_at.pop(len(self._hands), None)
         self._advance(self._in_play)

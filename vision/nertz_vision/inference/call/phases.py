@@ -121,7 +121,7 @@ class Phases:
             if tracklet.let_go and tracklet.first > before.latest
             if all(old.card != tracklet.card for old in faces(place.during(before)))
         ]
-        return rows_dealt(new, len(layout.seats[0].columns)) > 1
+        return len(rows_dealt(new, len(layout.seats[0].columns))) > 1
 
     def _plays_since(self, t: float, places: Sequence[Place] | set[Place]) -> int:
         """How many cards were played since `t`. Once the lake is gathered, a new pile may be part of the sort."""

@@ -72,11 +72,15 @@ class SeatCandidate(NamedTuple):
         return tuple(usage.place for usage in (*self.columns, self.nertz) if usage)
 
 
-def rows_dealt(lying: Sequence[Tracklet], columns: int) -> int:
-    """How many seats have a row, counting up to two."""
-    poses = [tracklet.pose for tracklet in lying if tracklet.face_up]
-    middles = [np.mean([poses[n].centre for n in row], axis=0) for row in rows(poses, columns)]
-    return 2 if any(math.dist(one, other) > columns for one in middles for other in middles) else min(len(middles), 1)
+def rows_dealt(lying: Sequence[Tracklet], columns: int) -> list[list[Tracklet]]:
+    """The rows that lie on the table, one for each seat that has one."""
+    faces = [tracklet for tracklet in lying if tracklet.face_up]
+    found: dict[tuple[float, ...], list[Tracklet]] = {}
+    for numbers in rows([tracklet.pose for tracklet in faces], columns):
+        middle = tuple(np.mean([faces[n].at for n in numbers], axis=0))
+        if all(math.dist(middle, other) > columns for other in found):
+            found[middle] = [faces[n] for n in numbers]
+    return list(found.values())
 
 
 def candidates(usages: Sequence[PlaceUsage], columns: int, playing: float) -> Iterator[SeatCandidate]:
