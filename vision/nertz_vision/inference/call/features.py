@@ -97,7 +97,6 @@ def empty_pile_features(
         "a Nertz card was turned up just after": any(t <= later.first < t + 1.5 for later in pile.tops),
         "last card not seen to go": top.left is None,
         "last card seen to land": down,
-        "a back showed last": bool(top.backs),
         "cards uncounted": clamp(uncounted, 2),
         "many cards uncounted": clamp(uncounted - 2, 9),
         "before the last card was down": clamp(0.3 - wait, 1.5),

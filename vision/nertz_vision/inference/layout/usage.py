@@ -22,11 +22,11 @@ _MOST_NERTZ_CARDS = 13
 _FIRST_LOOKS_SECONDS = 6.0
 
 # Which signs of use say anything about each kind of pile.
-_OF_ANY = {"showed backs", "was built down", "rose in suit", "turned up new cards"}
+_OF_ANY = {"showed backs", "was built down", "turned up new cards"}
 _OF_SEATS = {*_OF_ANY, "repeated cards", "turned up more than a Nertz pile"}
-_OF_COLUMNS = {*_OF_SEATS, "was fanned", "took cards from nearby"}
+_OF_COLUMNS = {*_OF_SEATS, "rose in suit", "was fanned", "took cards from nearby"}
 _OF_NERTZ_PILES = {*_OF_SEATS, "was always in a hand"}
-_OF_LAKE_PILES = {*_OF_ANY, "was fanned", "was always in a hand"}
+_OF_LAKE_PILES = {*_OF_ANY, "rose in suit", "was fanned", "was always in a hand"}
 
 
 class PlaceUsage:
