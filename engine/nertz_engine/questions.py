@@ -58,6 +58,10 @@ def _still_open(recorded: Sequence[Question], seat: int, tally: Tally) -> list[Q
         first = next((question for question in own if question.topic is Topic.COUNTS), replace(own[0], text=""))
         return [replace(first, topic=Topic.COUNTS, between=None)]
     ranges = dict[Topic | None, tuple[int, int]](_ranges(tally))
+    if both := next((question for question in own if question.topic is Topic.COUNTS), None):
+        if len(ranges) > 1:
+            return [both]
+        return [replace(both, text="", topic=topic, between=bounds) for topic, bounds in ranges.items()]
     return [replace(question, between=ranges.pop(question.topic)) for question in own if question.topic in ranges]
 
 

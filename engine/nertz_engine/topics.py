@@ -9,7 +9,7 @@ class Topic(StrEnum):
     NERTZ_LEFT = "nertz_left"
     """How many cards are left in a seat's Nertz pile."""
     COUNTS = "counts"
-    """Both counts of a seat, when either could be anything."""
+    """Both counts of a seat, when one would not settle it."""
     CALLER = "caller"
     """Who called."""
     CALLED = "called"

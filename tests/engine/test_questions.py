@@ -67,3 +67,15 @@ def test_every_doubt_has_a_reason_of_its_own():
 def test_a_question_that_no_one_could_answer_is_refused(parts, remedy):
     with pytest.raises(InputError, match=remedy):
         Question(1, **parts)
+
+
+@pytest.mark.parametrize(
+    ("ranges", "wanted"),
+    [
+        ("lake_between 7 8 nertz_between 1 2", [(0, Topic.COUNTS, ())]),
+        ("nertz_between 1 2", [(0, Topic.NERTZ_LEFT, (1, 2))]),
+        ("", []),
+    ],
+)
+def test_a_question_about_both_counts_narrows_as_they_are_settled(hand, ranges, wanted):
+    assert asked(hand(f"60 0 question counts because two_owners; count 0 lake 7 nertz 2 {ranges}")) == wanted

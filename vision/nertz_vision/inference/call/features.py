@@ -13,7 +13,9 @@ from nertz_vision.inference.costs import Features, clamp
 from nertz_vision.inference.seat.nertz_pile import NertzPile, NertzTop
 
 SURE_TOP_WEIGHT = 5.0  # The weight of a Nertz top that was surely there.
-_GROAN_SECONDS = 2.2  # How soon the others react to a call.
+# How soon the others react to a call: at the soonest, once the word has been said, and at the latest.
+_REACTION_SECONDS = 0.55
+_GROAN_SECONDS = 2.2
 _AS_LOUD = 10.0  # In decibels. A shout this far below the loudest voice still counts as loud.
 
 
@@ -49,9 +51,9 @@ def sound_features(t: float, voice: Voice | None, voices: Sequence[Voice], has_s
         "heard": 1,
         "quieter than the loudest voice": clamp(loudest - voice.decibels_over - _AS_LOUD / 2, 20) / 10,
         "a shout": t in loud,
-        "followed another voice": any(t - _GROAN_SECONDS < other.t < t for other in voices),
+        "followed another voice": any(t - _GROAN_SECONDS < other.t < t - _REACTION_SECONDS for other in voices),
         "followed a shout": any(t - _GROAN_SECONDS < other < t for other in loud),
-        "a shout followed": any(t + 0.4 < other < t + _GROAN_SECONDS for other in loud),
+        "a shout followed": any(t + _REACTION_SECONDS < other < t + _GROAN_SECONDS for other in loud),
     }
 
 

@@ -40,6 +40,7 @@ def imagined_in_lake(card: LakeCard, lake: Sequence[LakeCard]) -> Features:
         "imagined, but seen at rest": card.rested,
         "imagined, but seen to land": card.rested and card.seen and 0 < hidden < _LANDING_SECONDS and not is_double,
         "imagined, but seen and built on": card.built_on and card.seen,
+        "imagined, but its index showed": card.peeps_out and not card.seen,
         "imagined, but long hidden": 0 if card.seen else clamp(hidden - 0.8, 1),
     }
 

@@ -21,8 +21,8 @@ class LakeCard:
 
     `legibility` is the cost of saying that it was misread, and `weight` that of ignoring all its tracklets. `tracklet`
     is the best of those. It is `wrong` if it does not fit its pile, and `built_on` if a card that fits came after it.
-    It is `on_unseen` if the card under it came at the same time, and so was never on top. It `is_guess` if
-    nothing says that it came, but nothing rules that out.
+    It is `on_unseen` if the card under it came at the same time, and so was never on top. It `is_guess` if nothing
+    says that it came, but nothing rules that out.
     """
 
     card: int
@@ -37,6 +37,8 @@ class LakeCard:
     built_on: bool = False
     on_unseen: bool = False
     is_guess: bool = False
+    peeps_out: bool = False
+    """Whether its index was read, at rest, under later cards."""
     due: int | None = None
     """The card that would have fitted, if this one is wrong."""
 

@@ -164,5 +164,6 @@ def _seen_again(card: LakeCard, tracklet: Tracklet, chance: float) -> LakeCard:
         card,
         legibility=max(card.legibility, -math.log(1.0001 - chance) * tracklet.whole),
         weight=card.weight + tracklet.weight * chance,
+        peeps_out=card.peeps_out or (not tracklet.whole and tracklet.let_go and chance > _CLEAR_INDEX),
         tracklet=tracklet if is_best else card.tracklet,
     )
