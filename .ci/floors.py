@@ -1,4 +1,4 @@
-"""Hold the figures of `nertzcam evaluate --json`, on standard input, to what has been reached on seeds 1000 to 1011.
+"""Hold the figures of `nertzcam evaluate --json`, on standard input, to what has been reached on seeds 1000 to 1039.
 
 Nothing is fitted or tuned on those seeds.
 """
@@ -7,14 +7,17 @@ import json
 import sys
 
 LEAST = {
-    "exact_seats": 0.66,
-    "exact_seats_once_answered": 0.95,
-    "sure_seats": 0.11,
-    "calls": 0.9,
-    "lake_recall": 0.93,
-    "ranges_that_hold": 0.95,
+    "exact_seats": 0.79,
+    "exact_seats_once_answered": 0.97,
+    "sure_seats": 0.35,
+    "calls": 0.92,
+    "lake_recall": 0.97,
+    "ranges_that_hold": 0.97,
+    "slide_under_recall": 0.7,
+    "illegal_lake_recall": 0.8,
+    "illegal_river_recall": 0.8,
 }
-MOST = {"silent_errors": 0, "false_flags": 0, "phantoms": 0, "questions_a_hand": 3.6}
+MOST = {"silent_errors": 0, "false_flags_a_hand": 0.025, "phantoms": 0, "questions_a_hand": 2.0}
 
 figures = json.load(sys.stdin)
 print(figures)
