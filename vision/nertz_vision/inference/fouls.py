@@ -67,7 +67,7 @@ def as_foul(
             "margin": clamp(margin, _WIDEST_MARGIN),
             "any margin": clamp(margin, 2),
             "looks": clamp(math.log1p(looks), 3),
-            "read twice, with a margin": is_plain * clamp(margin, 3),
+            "read twice, with a margin": clamp(margin, 3) if is_plain else 0,
             "from another column": change.source is not None,
         }
     elif isinstance(card := subject, LakeCard):
@@ -78,7 +78,7 @@ def as_foul(
             "an ace, which may begin a pile that touches": card.card in ACES,
             "unclear face": clamp(4 - card.legibility, 4),
             "only glimpsed": clamp(8 - card.weight, 8),
-            "read twice, with a margin": is_plain * clamp(margin, 3),
+            "read twice, with a margin": clamp(margin, 3) if is_plain else 0,
         }
     return features
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from nertz_models.pose import Vector
 from nertz_vision.reading.rows import aligned, offset
@@ -20,6 +19,7 @@ _LANE = 0.3
 _STEP = 0.8
 _LONGEST_COLUMN = 5.0
 
+_JUST_SECONDS = 0.5
 _MEMORY_SECONDS = 2.0
 _YOUNG_SECONDS = 4.0
 _LONG_SECONDS = 2.0
@@ -46,11 +46,9 @@ class Place:
         return [tracklet for tracklet in self.tracklets if tracklet.gone > earliest and tracklet.first <= latest]
 
     def top_at(self, t: float) -> Vector:
-        """The middle of the last card to have come into view by a time."""
-        latest = (tracklet for tracklet in reversed(self.tracklets) if tracklet.first <= t)
-        return max(
-            takewhile(lambda one: one.first > t - 0.5, latest), key=lambda one: one.whole, default=self.home
-        ).pose.centre
+        """The middle of a card that had just come into view at a time, or else of the pile."""
+        new = [tracklet for tracklet in reversed(self.tracklets) if t - _JUST_SECONDS < tracklet.first <= t]
+        return max(new, key=lambda tracklet: tracklet.whole, default=self.home).pose.centre
 
     def add(self, tracklet: Tracklet) -> None:
         self.home = max([self.home, *self._recent], key=_lasted)
@@ -106,7 +104,8 @@ def bare_spans(tracklets: Sequence[Tracklet]) -> list[Span]:
             spans.append(Span(latest.gone, tracklet.first))
         if tracklet.gone > latest.gone:
             latest = tracklet
-    spans += [Span(latest.gone, math.inf)] * (latest.gone < math.inf)
+    if latest.gone < math.inf:
+        spans.append(Span(latest.gone, math.inf))
     left_bare = [tracklet for tracklet in tracklets if tracklet.left_bare]
     return [
         span
@@ -153,7 +152,7 @@ def _join_column(tracklet: Tracklet, place: Place, places: list[Place]) -> tuple
 
 
 def _lasted(tracklet: Tracklet) -> float:
-    return (tracklet.last - tracklet.first) * tracklet.whole
+    return tracklet.last - tracklet.first if tracklet.whole else 0
 
 
 def _distance(tracklet: Tracklet, other: Tracklet) -> float:

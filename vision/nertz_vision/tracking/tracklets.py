@@ -113,7 +113,7 @@ class Tracklet:
         """The cost of a hypothesis that ignores this tracklet. It is low for a card that only paused in a hand."""
         rested = min(self.last - self.first, 4.0)
         showing = 1 if self.whole else 0.75 * self.chance
-        return (1.5 + 3 * self.let_go + (2 if self.let_go else 1) * rested) * showing
+        return (4.5 + 2 * rested if self.let_go else 1.5 + rested) * showing
 
     def correct(self, correction: Vector) -> None:
         """Apply a `Framing`'s correction. Its track and its pile may both pass one on, so a repeat does nothing."""
@@ -198,7 +198,8 @@ class TrackletMatcher:
         tracklet.gone = look.t
         tracklet.left_bare = look.surface_in(tracklet.cell) is Surface.TABLE
         self.lying.remove(tracklet)
-        self._vacated += [tracklet] * tracklet.whole
+        if tracklet.whole:
+            self._vacated.append(tracklet)
 
     def _extend(self, tracklet: Tracklet) -> None:
         if not tracklet.was_missed:

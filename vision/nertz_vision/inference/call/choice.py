@@ -99,9 +99,9 @@ def choose_call(options: CallOptions, reported: ReportedCall, now: float) -> Fou
         for call in options.calls
         if reported.seat in (None, call.seat) and (reported.t is None or -1 < reported.t - call.t < _BUTTON_SECONDS)
     ]
-    costs = [_COSTS.of(call.features) + _SECOND_OUT * call.was_second for call in calls]
+    costs = [_COSTS.of(call.features) + (_SECOND_OUT if call.was_second else 0) for call in calls]
     was_reported = reported != ReportedCall()
-    none = _COSTS.of(options.no_call) + _COSTS["no call, though people say so"] * was_reported
+    none = _COSTS.of({**options.no_call, "no call, though people say so": was_reported})
     *chances, no_chance = chances_of([*costs, none]).tolist()
     if no_chance > 0.5:
         t = now if reported.t is None else reported.t

@@ -114,7 +114,7 @@ def joint_features(features: Features, after_early_shout: bool, seconds_ago: flo
     is_empty = features.get("pile seen empty", 0)
     return {
         "pile seen empty, and play has stopped": is_empty,
-        "pile seen empty, and play stopped at a shout": is_empty * features.get("a shout", 0),
-        "pile seen empty, and play has long stopped": is_empty * (seconds_ago > 2 * STILL_SECONDS),
+        "pile seen empty, and play stopped at a shout": is_empty and features.get("a shout", 0),
+        "pile seen empty, and play has long stopped": is_empty and seconds_ago > 2 * STILL_SECONDS,
         **({"unheard": 0, "shouted too soon, and not again": 1} if after_early_shout else {}),
     }

@@ -14,10 +14,6 @@ from nertz_vision.inference.seat.river import Landing
 from nertz_vision.tracking import Span
 
 _COSTS = COSTS["play"]
-_WORST_REACH = 7.0
-_USUALLY_UNSEEN = 0.15
-_PRIOR_CARDS = 8
-_TOUCHING = 1.6  # In card widths, between the middles of two piles.
 
 
 class Vanished(NamedTuple):

@@ -8,19 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from nertz_engine import Pile
-from nertz_models.pose import Vector
 from nertz_vision.inference.costs import COSTS, Features
 from nertz_vision.inference.counts.sources import Source, seen_sources, sources
 from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.seat.arms import Arms, Reach
+from nertz_vision.inference.seat.arms import Arms, Reach, ReachOdds
 from nertz_vision.inference.seat.river import Landing
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.inference.timing import carry_cost
 from nertz_vision.tracking import Span, Tracklet
 
 _COSTS = COSTS["play"]
+_MISTIMED = 0.01  # The chance that a card lands outside the times that its leaving allows.
 _PRUNING_MARGIN = 18.0  # An origin that costs this much more than the best is dropped.
-_CARRY_SECONDS = Span(0.25, 1.3)
+_QUICKEST_CARRY_SECONDS = 0.25
+_SLOWEST_CARRY_SECONDS = 1.3
 
 
 class Origin(NamedTuple):
@@ -43,14 +44,13 @@ class Origin(NamedTuple):
 class Placement(NamedTuple):
     """A card that came to the lake, or to the river of the seat `at`. Its cheapest origin is first.
 
-    `reach` is as `Shoulders` takes it. It `is_plain` if a seat was seen to give it up, and has a `plain_owner` if just
-    one was.
+    It `is_plain` if a seat was seen to give it up, and has a `plain_owner` if just one was.
     """
 
     placed: LakeCard | Landing
     at: int | None
     origins: list[Origin]
-    reach: Vector
+    reach: ReachOdds
     is_plain: bool
     plain_owner: int | None
 
@@ -95,26 +95,25 @@ def at_another_time(card: int, seemed: Span, possible: Span, seat: int, cards: S
     if not shown:
         return
     last = max(shown, key=lambda one: one.tracklet.last).tracklet
-    came = Span(last.last + _CARRY_SECONDS.earliest, min(last.gone, last.last + 2) + _CARRY_SECONDS.latest)
-    if (
-        possible.earliest < came.latest
-        and came.earliest < possible.latest
-        and carry_cost(Span(last.last, last.gone), seemed) > 1
-    ):
+    came = _landing(Span(last.last, min(last.gone, last.last + 2)))
+    is_possible = possible.earliest < came.latest and came.earliest < possible.latest
+    if is_possible and carry_cost(Span(last.last, last.gone), seemed) > 1:
         why = "landed later than it seemed" if came.earliest > seemed.earliest else "landed sooner than it seemed"
         for source in seen_sources(card, came, cards):
             if source.is_plain:
                 yield _origin(card, seat, source._replace(is_plain=False), came.earliest + 0.6, {why: 1})
 
 
+def _landing(left: Span) -> Span:
+    return Span(left.earliest + _QUICKEST_CARRY_SECONDS, left.latest + _SLOWEST_CARRY_SECONDS)
+
+
 def _by_reach(card: int, seat: int, source: Source, reach: Reach) -> Origin:
     """The origin, with how well the seat's reach fits when the card left its source, and where that lies."""
     chances, features = reach.moment_chances(seat), dict[str, float]()
     if left := source.left:
-        in_time = (left.earliest + _CARRY_SECONDS.earliest < reach.moments) & (
-            reach.moments < left.latest + _CARRY_SECONDS.latest
-        )
-        chances = chances * np.where(in_time, 1, 0.01)
+        earliest, latest = _landing(left)
+        chances = np.where((earliest < reach.moments) & (reach.moments < latest), chances, _MISTIMED * chances)
         features["the reach came at another time"] = -float(np.log(chances.sum()))
         chances /= chances.sum()
     if source.at is not None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nertz_models.pose import Vector
 from nertz_vision.inference.counts.groups import Group
 from nertz_vision.inference.counts.outcomes import Outcome, Unknown
-from nertz_vision.inference.counts.solver import Choice, Solver
+from nertz_vision.inference.counts.solver import Choice, CountTable, Solver
 
 
 class Chosen(NamedTuple):
@@ -45,7 +45,7 @@ def _player(outcome: Outcome | None) -> int | None:
 class Posterior:
     """Solves the groups together with each seat's `unseen` plays, and with any `evidence` about its counts."""
 
-    def __init__(self, groups: Sequence[Group], unseen: Sequence[Choice], evidence: Mapping[int, Vector]) -> None:
+    def __init__(self, groups: Sequence[Group], unseen: Sequence[Choice], evidence: Mapping[int, CountTable]) -> None:
         self._groups = groups
         self.solver = Solver(len(unseen), [*(group.choice for group in groups), *unseen], evidence)
 

@@ -7,10 +7,9 @@ import math
 import numpy as np
 
 from nertz_engine import Count
-from nertz_models.pose import Vector
 from nertz_vision.inference.call.choice import FoundCall
 from nertz_vision.inference.counts.answers import Answer
-from nertz_vision.inference.counts.solver import VALUES, SeatChances, answered, peaked
+from nertz_vision.inference.counts.solver import VALUES, CountTable, SeatChances, answered, peaked
 from nertz_vision.inference.seat.nertz_pile import NertzPile
 
 _MISDEALT = (0.02, 0.002)  # Likelihoods of a pile dealt one card off, and further off.
@@ -44,7 +43,7 @@ class SeatCounts:
         """Whether someone has counted the Nertz pile, or it is plainly empty."""
         return self.answer.nertz_left is not None or self.is_out
 
-    def likelihoods(self) -> Vector:
+    def likelihoods(self) -> CountTable:
         """What is known directly, as the solver takes it."""
         lake, left, size = self.answer.lake, self.answer.nertz_left, self._size
         if left is not None:
@@ -53,7 +52,7 @@ class SeatCounts:
             return answered(lake) * peaked(size, _MISDEALT)
         if self._is_down_to_one:
             return np.asarray(answered(lake) * np.maximum(peaked(size, _MISDEALT), peaked(size - 1, _MISDEALT)))
-        return answered(lake) * np.where(size + (not self._still_shows) > VALUES, 1, _MISDEALT[1])
+        return answered(lake) * np.where((size - 1 if self._still_shows else size) >= VALUES, 1, _MISDEALT[1])
 
     def left(self, played: int) -> int:
         return max(self._size - played, 0)

@@ -1,6 +1,6 @@
 """The one solver for counts: belief propagation over choices that are independent, but for what they add up to.
 
-It needs no camera. A table of chances or likelihoods for a seat is shaped (lake cards, Nertz cards played).
+It needs no camera.
 """
 
 from __future__ import annotations
@@ -20,6 +20,9 @@ VALUES = np.arange(len(DECK) + 1)
 """All that a count can be."""
 SURE = 0.97
 """A seat's ranges hold this much of its chance, and a seat whose two counts hold it alone is sure."""
+
+CountTable = Vector
+"""The chance or the likelihood of each of a seat's `Counts`, shaped (lake cards, Nertz cards played)."""
 
 _ROUNDS = 2
 _NOTHING = np.ones((1, 1))
@@ -43,7 +46,7 @@ class Choice(NamedTuple):
 class SeatChances:
     """What one seat's counts may be. `fewest` and `most` bound the likeliest pairs that together are sure."""
 
-    def __init__(self, table: Vector) -> None:
+    def __init__(self, table: CountTable) -> None:
         self.table = table / table.sum()
         order = np.argsort(-self.table, axis=None)
         enough = order[: np.searchsorted(np.cumsum(self.table.take(order)), SURE) + 1]
@@ -60,7 +63,7 @@ class SeatChances:
 class Solver:
     """The chances of each choice's options, and of each seat's counts, given `evidence` about some seats' counts."""
 
-    def __init__(self, seats: int, choices: Sequence[Choice], evidence: Mapping[int, Vector]) -> None:
+    def __init__(self, seats: int, choices: Sequence[Choice], evidence: Mapping[int, CountTable]) -> None:
         self._choices, self._evidence = choices, evidence
         least = [choice.adds.min(0) for choice in choices]
         self._known = sum(least, np.zeros((seats, 2), int))
@@ -72,7 +75,7 @@ class Solver:
             for seat in evidence:
                 self._send_messages(seat)
 
-    def given(self, seat: int, likelihoods: Vector) -> Solver:
+    def given(self, seat: int, likelihoods: CountTable) -> Solver:
         evidence = {**self._evidence, seat: likelihoods * self._evidence.get(seat, 1)}
         return Solver(len(self._known), self._choices, evidence)
 
@@ -97,7 +100,7 @@ class Solver:
     def seats(self) -> list[SeatChances]:
         return [SeatChances(self.table(seat) * self._evidence.get(seat, 1)) for seat in range(len(self._known))]
 
-    def table(self, seat: int) -> Vector:
+    def table(self, seat: int) -> CountTable:
         """The chances of a seat's counts, before its own evidence."""
         sums = reduce(convolve2d, self._shares(seat), _NOTHING)
         table = np.zeros((len(VALUES), len(VALUES)))
@@ -142,7 +145,7 @@ def settled_lakes(ranges: Mapping[int, tuple[int, int]], cards: int) -> dict[int
     return {seat: least + chances.likeliest.lake for (seat, (least, _)), chances in solved if chances.is_sure}
 
 
-def answered(lake: int | None = None, played: int | None = None) -> Vector:
+def answered(lake: int | None = None, played: int | None = None) -> CountTable:
     """The likelihoods that follow from someone having counted."""
     return np.outer(
         *(np.ones(len(VALUES)) if count is None else peaked(count, _MISCOUNTED) for count in (lake, played))

@@ -16,7 +16,9 @@ from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import faces, tops
 
 _AROUND_SECONDS = 10.0
-_LIFT_SECONDS = Span(1.4, 0.3)  # How long before a card lands it is picked up, at most and at least.
+# How long before a card lands it is picked up.
+_EARLIEST_LIFT_SECONDS = 1.4
+_LATEST_LIFT_SECONDS = 0.3
 _WORST_MISREAD = 7.0
 _PLAIN_CARRY = 1.5
 
@@ -155,4 +157,4 @@ def _river(card: int, came: Span, columns: Sequence[Tracklet]) -> Iterator[Sourc
 
 
 def _lifted(landed: float) -> Span:
-    return Span(landed - _LIFT_SECONDS.earliest, landed - _LIFT_SECONDS.latest)
+    return Span(landed - _EARLIEST_LIFT_SECONDS, landed - _LATEST_LIFT_SECONDS)

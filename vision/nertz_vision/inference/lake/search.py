@@ -72,10 +72,15 @@ class LakeSearch:
             # Only a finished pile is turned down or taken away, and its king may never have been in sight.
             # A wrong card in the king's place does not finish it: whoever turns a pile down has looked at its top.
             is_early = any(pile.place is step.place and RANK[pile.cards[-1]] != KING for pile in lake)
-            yield lake, _COSTS["cleared early"] * is_early, ()
+            yield lake, _COSTS["cleared early"] if is_early else 0, ()
             yield from (_finished(lake, number, step) for number in here)
             return
-        yield lake, (tracklet.weight if here else min(tracklet.weight, _COSTS["stray"])) + min(step.misreads), ()
+        yield (
+            lake,
+            (tracklet.weight if here else min(tracklet.weight, _COSTS["ignored where no pile lies"]))
+            + min(step.misreads),
+            (),
+        )
         for number, pile in enumerate(lake):
             if (reach := step.reaches.get(pile.place, math.inf)) < math.inf:
                 for after, cost, foul in _changes(pile, step, tracklet):
@@ -100,7 +105,7 @@ def _changes(pile: _PileState, step: LakeStep, tracklet: Tracklet) -> Iterator[t
     # With no hand in the way, a new card would show whole. An unclear index is mostly a false detection.
     if not tracklet.whole and (tracklet.let_go or step.beneath or tracklet.chance < _CLEAR_INDEX):
         return
-    following = [pile.due + 1] * (RANK[pile.due] != KING)
+    following = [] if RANK[pile.due] == KING else [pile.due + 1]
     for card in {*step.names, *following}:
         runs = [run for top in {pile.due, pile.cards[-1], pile.due - pile.wrong} if (run := lake_run(top, card))]
         if cards := min(runs, key=len, default=()):
@@ -162,7 +167,7 @@ def _seen_again(card: LakeCard, tracklet: Tracklet, chance: float) -> LakeCard:
     is_best = tracklet.whole and (card.tracklet is None or tracklet.weight > card.tracklet.weight)
     return replace(
         card,
-        legibility=max(card.legibility, -math.log(1.0001 - chance) * tracklet.whole),
+        legibility=max(card.legibility, -math.log(1.0001 - chance) if tracklet.whole else 0),
         weight=card.weight + tracklet.weight * chance,
         peeps_out=card.peeps_out or (not tracklet.whole and tracklet.let_go and chance > _CLEAR_INDEX),
         tracklet=tracklet if is_best else card.tracklet,

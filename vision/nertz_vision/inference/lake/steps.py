@@ -89,4 +89,4 @@ def _reach(tracklets: list[Tracklet], place: Place, tracklet: Tracklet) -> float
     if not tracklet.whole:
         return math.inf if apart > 1 else 0
     stayed = any(other.whole and other.first < tracklet.first < other.last for other in before)
-    return _COSTS["pushed"] * min(apart, 1) + _COSTS["pushed, but still there"] * stayed
+    return _COSTS.of({"pushed": min(apart, 1), "pushed, but still there": stayed})

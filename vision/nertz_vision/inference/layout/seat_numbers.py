@@ -68,7 +68,7 @@ def _cost(known: KnownSeat, seat: SeatArea, back: Vector | None, framing: Framin
         apart = math.dist(known.pixel, framing.whole_pixel(seat.at)) / framing.card_pixels
     else:
         apart = _SAME_SEAT - 0.1  # It was entered by hand, so it may be anywhere.
-    moved = 0.01 * apart + _MOVED * (apart > _SAME_SEAT)
+    moved = 0.01 * apart + (_MOVED if apart > _SAME_SEAT else 0)
     if back is None or known.back is None:
         return moved + _UNKNOWN_BACK
     return moved + min(max(math.dist(back, known.back) / _SAME_BACK - 1, 0), _NEW_DECK)

@@ -104,7 +104,7 @@ def choose_seats(among: Sequence[SeatCandidate], so_far: Sequence[SeatArea], mid
     `middle` is that of the picture, which says where the lake is when everyone sits on one side.
     """
     followed = {seat.dealt for seat in so_far}
-    costs = [_COSTS.of(one.features) - _HYSTERESIS * (one.places in followed) for one in among]
+    costs = [_COSTS.of(one.features) - (_HYSTERESIS if one.places in followed else 0) for one in among]
     chosen: list[tuple[SeatCandidate, float]] = []
     ranked = sorted(zip(costs, among, strict=True), key=lambda pair: pair[0])
     for cost, one in ranked:
@@ -155,6 +155,7 @@ def _as_nertz(pile: PlaceUsage, end: Pose, row: Sequence[PlaceUsage], middle: Ve
     across, along = offset(end, pile.dealt_pose)
     pitch = math.dist(end.centre, middle) * 2 / (len(row) - 1)
     beyond = math.dist(pile.dealt_pose.centre, middle) > math.dist(end.centre, middle)
+    seconds_apart = abs(pile.dealt.first - _dealt_at(row)) if pile.dealt.since > 0 else 0
     backs_first = not pile.place.tracklets[0].face_up
     return {
         **pile.as_nertz(),
@@ -164,7 +165,7 @@ def _as_nertz(pile: PlaceUsage, end: Pose, row: Sequence[PlaceUsage], middle: Ve
         "Nertz pile far out of line": clamp(abs(along) - 1.5, 2),
         "Nertz pile not beyond the row": not beyond or abs(across) < 0.8,
         "Nertz pile dealt face down": backs_first,
-        "Nertz pile dealt at another time": (pile.dealt.since > 0) * math.log1p(abs(pile.dealt.first - _dealt_at(row))),
+        "Nertz pile dealt at another time": math.log1p(seconds_apart),
         "Nertz pile only paused": clamp(5 - pile.dealt.weight, 3),
     }
 

@@ -32,6 +32,9 @@ _ALONG_CARRY = np.linspace(0.2, 1, 5)
 _MOST_MOMENTS = 20  # A long span is sampled down to this many covers.
 _PRIOR_REACHES = 2  # The usual shoulders count for as much as this many of a seat's own reaches.
 
+ReachOdds = Vector
+"""The odds of a reach having come from each shoulder at any of its moments, shaped (seats, shoulders)."""
+
 
 class Arms:
     """A hand's history of covered cells, which are mostly arms."""
@@ -131,18 +134,15 @@ class Reach:
 
 
 class Shoulders:
-    """Where each seat's arms come from, as learned from reaches that are known to be its own.
+    """Where each seat's arms come from, as learned from reaches that are known to be its own."""
 
-    A reach is given by its odds, summed over its moments, and so shaped (seats, shoulders).
-    """
-
-    def __init__(self, seats: int, known: Iterable[tuple[int, Vector]]) -> None:
+    def __init__(self, seats: int, known: Iterable[tuple[int, ReachOdds]]) -> None:
         own: list[list[Vector]] = [[] for _ in range(seats)]
         for seat, odds in known:
             own[seat].append(odds[seat])
         self.chances = np.array([_learned(np.reshape(some, (-1, len(_SHOULDERS)))) for some in own])
 
-    def seat_costs(self, odds: Vector) -> Vector:
+    def seat_costs(self, odds: ReachOdds) -> Vector:
         """For each seat, the cost of the reach being its own."""
         by_seat = (odds * self.chances ** _COSTS["an unusual shoulder"]).sum(1)
         return np.asarray(-np.log(by_seat / by_seat.sum()))

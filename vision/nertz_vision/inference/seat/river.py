@@ -122,7 +122,7 @@ class River(NamedTuple):
             for number, cards in enumerate(columns):
                 if cards and cards <= set(other.run):
                     # A run that is found elsewhere left about a play earlier.
-                    emptied[number] = other.when.earliest - _QUICKEST_PLAY_SECONDS * other.came
+                    emptied[number] = other.when.earliest - (_QUICKEST_PLAY_SECONDS if other.came else 0)
                 cards -= set(other.run)
             columns[other.column] |= set(other.run) if other.came else set()
         return any(not cards and since < down for cards, since in zip(columns, emptied, strict=True))

@@ -111,7 +111,7 @@ def _put_on(river: _RiverState, card: int, step: RiverStep, depth: int) -> Itera
         change = RiverChange(run, step.column, step.when, True, source, foul=not fits, dealt=step.dealing)
         if fits or depth == 2:
             after = fetched.with_column(step.column, column + run)
-            yield after, cost + _COSTS["wrong card"] * (not fits), (*changes, change)
+            yield after, cost + (0 if fits else _COSTS["wrong card"]), (*changes, change)
         for under in GOES_UNDER[run[0]] if depth > 1 and not (fits and column) and not step.dealing else ():
             for built, more, earlier in _put_on(fetched, under, step, 1) if under not in column else ():
                 after = built.with_column(step.column, built.columns[step.column] + run)
@@ -132,7 +132,7 @@ def _ways_behind(river: _RiverState, card: int, step: RiverStep) -> Iterator[_Op
         column = fetched.columns[step.column]
         fits, slot = card in GOES_UNDER[column[0]], not all(fetched.columns)
         foul = not (fits and slot) and not step.dealing
-        cost += _COSTS["behind"] + _COSTS["wrong card"] * (not fits) + _COSTS["behind with no slot"] * foul
+        cost += _COSTS.of({"behind": 1, "wrong card": not fits, "behind with no slot": foul})
         change = RiverChange(run, step.column, step.when, True, source, behind=True, foul=foul, dealt=step.dealing)
         yield fetched.with_column(step.column, run + column), cost, (*changes, change)
 
@@ -158,7 +158,7 @@ def _fetch(
             end = held.run.index(card) + 1
             for start in range(end):
                 rest = (held._replace(run=held.run[:start]),) if start else ()
-                cost = _COSTS["move"] / 2 + _COSTS["hidden move"] * (start > 0)
+                cost = _COSTS.of({"move": 0.5, "hidden move": start > 0})
                 yield _RiverState(river.columns, others + rest), cost, (), held.run[start:end], held.column
             return
     if card not in step.entering:
@@ -187,7 +187,7 @@ def _entering(card: int, step: RiverStep) -> float:
     cost = _COSTS["top came unseen" if step.shows is Shows.TOP and card in step.names else "came unseen"]
     for tracklet in step.around.others.of(card, 1e-3):
         if tracklet.first < step.when.latest:
-            seen = _COSTS["seen to go"] + _COSTS["from under another"] * (tracklet.let_go and not tracklet.whole)
+            seen = _COSTS.of({"seen to go": 1, "from under another": tracklet.let_go and not tracklet.whole})
             cost = min(
                 cost,
                 seen - float(tracklet.log_chances[card]) + carry_cost(Span(tracklet.last, tracklet.gone), step.when),
