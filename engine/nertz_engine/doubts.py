@@ -1,17 +1,14 @@
-"""The doubts that follow from the record itself: plays too close to decide, and impossible counts."""
+"""The doubts that follow from the record itself: plays that are too close to decide."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from nertz_engine.cards import DECK, Suit
 from nertz_engine.disputes import could_mean
 from nertz_engine.events import Play, Stack
-from nertz_engine.piles import nertz_dealt
 from nertz_engine.places import Lake, Pile
-from nertz_engine.record import Count, Deal, Hand, Ruling
+from nertz_engine.record import Ruling
 from nertz_engine.replay import Replay
 from nertz_engine.results import Judged
-from nertz_engine.rules import Rules
 from nertz_engine.scoring import Estimate, Tally
 from nertz_engine.topics import Doubt
 from nertz_engine.verdicts import FairPlay, Verdict
@@ -50,29 +47,6 @@ def widen(tallies: Mapping[int, Tally], close: Sequence[ClosePlay], callers: Seq
         if unseen := tally.nertz_left.value:
             tally.nertz_left = Estimate(0, more=unseen)
             tally.lake.more += unseen
-
-
-def impossible_counts(hand: Hand, rules: Rules) -> dict[int, str]:
-    """The seats whose stated counts no deal could give, each with the reason."""
-    deals = {deal.seat: deal for deal in hand.deals}
-    reasons = {
-        count.seat: _why_impossible(count, nertz_dealt(deals.get(count.seat, Deal(count.seat)), rules))
-        for count in hand.counts
-    }
-    return {seat: reason for seat, reason in reasons.items() if reason}
-
-
-def _why_impossible(count: Count, dealt: int) -> str | None:
-    lake, left = count.lake or 0, count.nertz_left or 0
-    if left > dealt:
-        return f"a Nertz pile of {dealt} cannot have {left} cards left"
-    if lake + left > len(DECK):
-        return f"a deck has {len(DECK)} cards, and that makes {lake + left}"
-    if (count.kings or 0) > len(Suit):
-        return f"a deck has {len(Suit)} kings"
-    if count.lake is not None and (count.kings or 0) > lake:
-        return "that is more kings than cards"
-    return None
 
 
 def _dead_heats(judged: Sequence[Judged]) -> Iterator[ClosePlay]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from nertz_engine.doubts import ClosePlay, impossible_counts
+from nertz_engine.doubts import ClosePlay
 from nertz_engine.events import Question
+from nertz_engine.possible import impossible_counts
 from nertz_engine.question_text import count_again, worded
 from nertz_engine.replay import Replay
 from nertz_engine.scoring import Tally

@@ -8,6 +8,7 @@ from nertz_engine import doubts, highlights
 from nertz_engine.disputes import judge_short_pile, same_moment
 from nertz_engine.events import Accusation, Note, Play, Question, Stack
 from nertz_engine.piles import nertz_dealt
+from nertz_engine.possible import impossible_counts
 from nertz_engine.question_text import rule_on
 from nertz_engine.questions import open_questions
 from nertz_engine.record import Hand, Ruling, Seat
@@ -42,7 +43,7 @@ def judge_hand(hand: Hand, rules: Rules = CASUAL, seats: Sequence[Seat] = ()) ->
     notes += (charge for charge in charges if isinstance(charge, Note))
     # The call and a stated count of cards left cannot both be right.
     not_out = [seat for seat in callers if tallies[seat].nertz_left.value]
-    for seat in (*not_out, *doubts.impossible_counts(hand, rules)):
+    for seat in (*not_out, *impossible_counts(hand, rules)):
         tallies[seat].sure = False
     applier = RulingApplier(rules, replay.judged, flags, notes, tallies)
     applier.carry_out(numbered)

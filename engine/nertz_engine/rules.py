@@ -75,3 +75,6 @@ NNA = Rules(
     shady_play=True,
 )
 BUILT_IN = {rules.name: rules for rules in (CASUAL, NNA)}
+
+SCORE_SHEET = "score sheet"
+"""The name of the rules of a game that is known only by its scores. Its real rules are unknown."""

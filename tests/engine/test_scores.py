@@ -40,6 +40,8 @@ def test_a_hand_is_scored_by_the_rules(hand, options, scores):
         ("count 0 lake 5 nertz 31", "a Nertz pile of 13 cannot have 31"),
         ("count 0 lake 9 nertz 0 kings 5", "4 kings"),
         ("count 0 lake 1 nertz 0 kings 2", "more kings than cards"),
+        ("count 0 points 53", "from -26 to 52"),
+        ("count 0 points -27", "from -26 to 52"),
     ],
 )
 def test_a_count_that_no_deal_could_give_is_asked_again(hand, lines, reason):
@@ -49,7 +51,15 @@ def test_a_count_that_no_deal_could_give_is_asked_again(hand, lines, reason):
     assert reason in question.text
 
 
-@pytest.mark.parametrize("lines", ["count 0 lake 39 nertz 13", "deal 0 counted 14; count 0 lake 0 nertz 14"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "count 0 lake 39 nertz 13",
+        "deal 0 counted 14; count 0 lake 0 nertz 14",
+        "count 0 points 52",
+        "count 0 points -26",
+    ],
+)
 def test_a_count_at_the_limit_is_sure(hand, lines):
     assert hand(lines).scores[0].sure
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from nertz_engine import Card, InputError, Lake, Play
-from nertz_engine.doubts import impossible_counts
+from nertz_engine.possible import impossible_counts
 from nertzcam.record import JudgedGame, JudgedHand
 
 

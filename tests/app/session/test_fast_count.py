@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from nertz_engine import NNA, judge_game, parse_game, write_game
+from nertz_engine import NNA, InputError, judge_game, parse_game, write_game
 from nertzcam.record.changes import Ruled
 from nertzcam.session.hands import TypeHand
 
@@ -36,6 +36,12 @@ def test_one_score_and_two_counts_each_replace_the_other(game):
     assert game.scores()[0] == (0, True)
     game.undo()
     assert game.scores()[0] == (5, True)
+
+
+@pytest.mark.parametrize("points", [300, 53, -27, -90])
+def test_a_score_that_no_deal_could_give_is_refused(game, points):
+    with pytest.raises(InputError, match=r"The count of Ann cannot be right.*from -26 to 52"):
+        game.count(0, points=points)
 
 
 def test_one_score_overrules_the_camera_takes_a_penalty_and_is_exported(session, scripted):
