@@ -202,6 +202,8 @@ class Swapped(Strict):
 
     kind: Literal["swapped"] = "swapped"
     seats: tuple[SeatId, SeatId]
+    named: SeatIds = ()
+    """Those of the two that had names. What was said of these stays with them, and does not follow the cards."""
 
 
 class RulesChosen(Strict):

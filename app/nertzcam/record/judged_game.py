@@ -119,9 +119,12 @@ def judge(record: GameRecord, before: JudgedGame | None = None, roster: Roster =
     records = spans.hands if spans else _not_withdrawn(record, undone)
     by_hand = _changes_by_hand(records, logged, entries, spans)
     earlier = {hand.id: hand for hand in before.hands} if before else {}
+    guessed = guesses(logged, entries)
     hands = []
     for hand in records:
-        inputs = HandInputs(hand, tuple(by_hand[hand.id]), rules if spans else as_dealt(rules, hand.dealt_under), teams)
+        its_rules = rules if spans else as_dealt(rules, hand.dealt_under)
+        unchecked = frozenset(seat for seat, first in guessed.items() if hand.id >= first)
+        inputs = HandInputs(hand, tuple(by_hand[hand.id]), its_rules, teams, unchecked)
         hands.append(
             known if (known := earlier.get(hand.id)) and known.inputs == inputs else judge_with_changes(inputs)
         )
@@ -138,7 +141,7 @@ def judge(record: GameRecord, before: JudgedGame | None = None, roster: Roster =
         seats=seats,
         seat_at=seat_at,
         playing=frozenset(playing(lineup, hands, logged, entries)),
-        guessed=guesses(logged, entries),
+        guessed=guessed,
         next_mark=_mark_of(record.next_hand, logged, entries),
         hands=tuple(hands),
         result=add_up(written, [hand.result for hand in ended]),

@@ -30,6 +30,7 @@ from nertzcam.record.game import HandRecord, Stage
 from nertzcam.record.logged import Effect, Effects, LoggedChange, place_of, replaced, seated
 from nertzcam.record.plays import KnownPlay, find_play, known_plays, parse_card, with_plays
 from nertzcam.record.renumbering import renumbered
+from nertzcam.record.unmatched import unmatched
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class HandInputs:
     logged: tuple[LoggedChange, ...]
     rules: Rules
     teams: frozenset[int]
+    guessed: frozenset[int] = frozenset()
+    """The seats whose place in this hand no one has checked."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +111,8 @@ def judge_with_changes(inputs: HandInputs) -> JudgedHand:
     record, rules = inputs.record, inputs.rules
     seat_at, logged = seated(inputs.logged)
     seen = counts.with_topics(renumbered(record.account, seat_at))
+    if not inputs.guessed.isdisjoint(seen.seats):
+        seen = unmatched(seen, rules)
     plays, play_effects = known_plays(seen, seat_at, logged)
     hand, plays = with_plays(seen, plays, rules)
     ruled = [(each, change) for each in logged if isinstance(change := each.change, Ruled)]

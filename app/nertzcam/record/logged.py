@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from nertzcam.record.changes import Change, Swapped
+from nertzcam.record.changes import Change, Swapped, Typed
 from nertzcam.record.renumbering import renumbered_change
 
 
@@ -38,16 +38,19 @@ Effects = dict[tuple[int, int], Effect]
 def seated(logged: Iterable[LoggedChange]) -> tuple[dict[int, int], list[LoggedChange]]:
     """Apply the swaps: give the seat in each place that they affect, and the other changes.
 
-    A change that was made before a swap is renumbered, so that it follows the cards that it was about.
+    What was said before a swap of a seat with no name is renumbered, since it can only have been about the cards.
     """
     seat_at: dict[int, int] = {}
     changes: list[LoggedChange] = []
     for each in logged:
         if isinstance(each.change, Swapped):
+            if each.change.named and any(isinstance(old.change, Typed) for old in changes):
+                continue  # People said whose counts these are, wherever they sat.
             one, other = each.change.seats
             swap = {one: other, other: one}
             seat_at = {place: swap.get(seat, seat) for place, seat in ({one: one, other: other} | seat_at).items()}
-            changes = [replace(old, change=renumbered_change(old.change, swap)) for old in changes]
+            nameless = {old: new for old, new in swap.items() if old not in each.change.named}
+            changes = [replace(old, change=renumbered_change(old.change, nameless)) for old in changes]
         else:
             changes.append(each)
     return seat_at, changes

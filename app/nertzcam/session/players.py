@@ -90,7 +90,7 @@ class CheckSeats(Command):
         holder = {seat: seat for seat in self.owners}
         for guess, owner in self.owners.items():
             if (now := holder[guess]) != owner:
-                changes.append(Swapped(seats=(now, owner)))
+                changes.append(_swap(game, now, owner))
                 holder = {row: {now: owner, owner: now}.get(seat, seat) for row, seat in holder.items()}
         draft.log(game, [*changes, SeatsChecked()], min(game.guessed.values()))
 
@@ -123,18 +123,22 @@ class SwapSeats(Command):
         if one == other:
             raise InputError("It takes two seats to change places; choose another.")
         if self.hand is not None:
-            draft.log(game, [Swapped(seats=self.seats)], *log_key(game, hand_named(game, self.hand)))
+            draft.log(game, [_swap(game, one, other)], *log_key(game, hand_named(game, self.hand)))
         elif parts := game.record.parts:
-            draft.log(game, [Swapped(seats=self.seats)], about=parts[-1].start + parts[-1].seconds)
+            draft.log(game, [_swap(game, one, other)], about=parts[-1].start + parts[-1].seconds)
         else:
             self.at_the_table(draft)
             game, numbers = for_next_hand(draft, self.seats)
-            draft.log(game, [Swapped(seats=(numbers[one], numbers[other]))], game.record.next_hand)
+            draft.log(game, [_swap(game, numbers[one], numbers[other])], game.record.next_hand)
 
 
 def check_seating(game: JudgedGame, seat: int, players: Players) -> None:
     others = [player for other, team in enumerate(game.lineup) if other != seat for player in team]
     check_lineup(game.roster, players, others)
+
+
+def _swap(game: JudgedGame, one: int, other: int) -> Swapped:
+    return Swapped(seats=(one, other), named=tuple(seat for seat in (one, other) if game.lineup[seat]))
 
 
 def _reseated(command: Command, draft: Draft, game: JudgedGame, seat: int, players: Players) -> JudgedGame:
