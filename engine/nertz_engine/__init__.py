@@ -30,7 +30,7 @@ from nertz_engine.house import load_rules, write_rules
 from nertz_engine.notation.reader import NotationError, parse_game, read_game
 from nertz_engine.notation.writer import write_game
 from nertz_engine.places import Behind, Column, Lake, Pile, Source, Target
-from nertz_engine.record import Count, Deal, Game, Hand, Remedy, Ruling, Seat, Undo, Vote
+from nertz_engine.record import Basis, Count, Deal, Game, Hand, Remedy, Ruling, Seat, Undo, Vote
 from nertz_engine.referee import judge_hand
 from nertz_engine.results import Feat, Flag, GameResult, HandResult, Highlight, Judged, SeatScore, Standing, Status
 from nertz_engine.rules import CASUAL, NNA, Handicap, Rules
@@ -44,6 +44,7 @@ __all__ = [
     "NNA",
     "Accusation",
     "Audit",
+    "Basis",
     "Behind",
     "Burn",
     "Call",

@@ -18,6 +18,8 @@ _REASONS = {
     Doubt.CAMERA_MOVED: "the camera moved during the hand",
     Doubt.HARD_TO_FOLLOW: "the cards were hard to follow",
     Doubt.SORT_DISAGREES: "the cards that were sorted out after the hand do not match the plays",
+    Doubt.SPREAD_UNCLEAR: "some that were laid out may be hidden, so slide them further apart",
+    Doubt.SPREAD_SHORT: "{card} is missing from the cards that were laid out, so slide them further apart",
     Doubt.LATE_CARD: "{card} counts only if it fits, and was on its way at the call",
     Doubt.DEAD_HEAT: "two seats played {card} at once, and only the first counts",
     Doubt.IMPOSSIBLE_COUNT: "no deal could give the counts as they stand",

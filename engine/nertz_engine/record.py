@@ -36,6 +36,16 @@ class Deal:
     """The count may be wrong, so a short pile is a note and never a flag."""
 
 
+class Basis(StrEnum):
+    """What a seat's counts rest on."""
+
+    FOLLOWED = "followed"
+    """The plays of the hand, as they were seen or written down."""
+    LAID_OUT = "laid_out"
+    """Cards that were laid out face up after the call, and read by the camera."""
+    TYPED = "typed"
+
+
 @dataclass(frozen=True, slots=True)
 class Count:
     """A seat's counts stated outright, before any ruling. Each one given replaces what the plays add up to."""
@@ -50,6 +60,7 @@ class Count:
     sure: bool = True
     points: int | None = None
     """What its cards score, given as one number. It replaces every count, and no ruling moves a card in it."""
+    rests_on: Basis = Basis.FOLLOWED
 
 
 class Remedy(StrEnum):

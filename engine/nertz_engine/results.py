@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from nertz_engine.cards import Card
 from nertz_engine.events import Event, Note, Question, Stall
-from nertz_engine.record import Game, Hand
+from nertz_engine.record import Basis, Game, Hand
 from nertz_engine.verdicts import Foul, Judgement
 
 
@@ -56,6 +56,7 @@ class SeatScore:
     plays_a_minute: float | None
     points: int | None = None
     """What its cards score, if that was given as one number. Its counts are then unknown, and all 0."""
+    rests_on: Basis = Basis.FOLLOWED
 
 
 class Feat(StrEnum):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nertz_engine.cards import KING
 from nertz_engine.piles import Layout
-from nertz_engine.record import Count
+from nertz_engine.record import Basis, Count
 from nertz_engine.results import SeatScore
 from nertz_engine.rules import Rules
 
@@ -42,6 +42,7 @@ class Tally:
     penalty: int = 0
     sure: bool = True
     points: int | None = None
+    rests_on: Basis = Basis.FOLLOWED
 
     @staticmethod
     def of(layout: Layout) -> "Tally":
@@ -59,7 +60,7 @@ class Tally:
         self.lake.overrule(count.lake, count.lake_range)
         self.nertz_left.overrule(count.nertz_left, count.nertz_range)
         self.kings = self.kings if count.kings is None else count.kings
-        self.sure, self.points = count.sure, count.points
+        self.sure, self.points, self.rests_on = count.sure, count.points, count.rests_on
         if count.points is not None:
             self.lake = Estimate(0)
             self.nertz_left = Estimate(0)
@@ -86,4 +87,5 @@ class Tally:
             score_range=(min(extremes), max(extremes)),
             plays_a_minute=plays_a_minute,
             points=self.points,
+            rests_on=self.rests_on,
         )

@@ -9,7 +9,7 @@ from nertz_engine.events import Accusation, Note
 from nertz_engine.record import Game
 from nertz_engine.referee import judge_hand
 from nertz_engine.results import Feat, GameResult, HandResult, Highlight, Standing
-from nertz_engine.rules import Rules
+from nertz_engine.rules import SCORE_SHEET, Rules
 from nertz_engine.verdicts import Verdict
 
 _TIMES_FOR_A_NOTE = 3  # How many quick Nertzes running, or false calls in a game, are worth a remark.
@@ -27,6 +27,7 @@ def add_up(game: Game, judged: Sequence[HandResult]) -> GameResult:
     results: list[HandResult] = []
     habits = _Habits(game.rules)
     played = 0
+    still_in = set[int]()
     winner = None
     outcome = _goal(game.rules)
     for hand, result in zip(game.hands, judged, strict=True):
@@ -44,7 +45,9 @@ def add_up(game: Game, judged: Sequence[HandResult]) -> GameResult:
         elif result.counted and result.scores:
             played += 1
             _add(standings, result)
-            winner, outcome = _decide([standings[score.seat] for score in result.scores], played, game.rules)
+            # A seat that has left cannot win, but a blank on a score sheet does not say that anyone left.
+            still_in = (still_in if game.rules.name == SCORE_SHEET else set()) | {one.seat for one in result.scores}
+            winner, outcome = _decide([standings[seat] for seat in sorted(still_in)], played, game.rules)
             result = _with_meaningless_nertz(result, winner)
         results.append(result)
     return GameResult(game, tuple(results), tuple(standings), winner, outcome)

@@ -33,6 +33,8 @@ class Doubt(StrEnum):
     CAMERA_MOVED = "camera_moved"
     HARD_TO_FOLLOW = "hard_to_follow"
     SORT_DISAGREES = "sort_disagrees"
+    SPREAD_UNCLEAR = "spread_unclear"
+    SPREAD_SHORT = "spread_short"
     LATE_CARD = "late_card"
     DEAD_HEAT = "dead_heat"
     IMPOSSIBLE_COUNT = "impossible_count"

@@ -36,7 +36,19 @@ def test_format_2_scores_and_asks_as_it_always_has():
     ]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+def test_format_3_says_which_counts_were_laid_out():
+    game = read_game(FIXTURE.with_stem("format-3"))
+    (hand,) = judge_game(game).hands
+    assert [(score.score, score.rests_on) for score in hand.scores] == [
+        (1, "laid_out"),
+        (12, "followed"),
+        (5, "followed"),
+    ]
+    assert [asked.doubt for asked in hand.questions] == ["spread_short", "spread_unclear"]
+    assert parse_game(write_game(game)) == game
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_game_is_written_in_the_earliest_format_that_holds_it(version):
     assert write_game(read_game(FIXTURE.with_stem(f"format-{version}"))).startswith(f"nertz {version}\n")
 
@@ -126,8 +138,8 @@ def test_every_faulty_line_is_reported():
     ("text", "message"),
     [
         ("", "empty"),
-        ("Dear all,\nhere it is", "first line must be `nertz 2`"),
-        ("nertz 3\nanything", "reads up to 2"),
+        ("Dear all,\nhere it is", "first line must be `nertz 3`"),
+        ("nertz 4\nanything", "reads up to 3"),
         (HEAD + "5 stall", "make the first line `nertz 2`"),
         ("nertz 1\nseat 0\n1 0 call", "outside any hand"),
         ("nertz 1\nset target 5\nrules nna", "before any `set`"),

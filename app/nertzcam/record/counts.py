@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from nertz_engine import Call, Count, Doubt, Event, Hand, HandResult, Question, Rules, Topic, judge_hand
+from nertz_engine import Basis, Call, Count, Doubt, Event, Hand, HandResult, Question, Rules, Topic, judge_hand
 from nertz_engine.topics import CALL_TOPICS
 from nertz_vision.inference.counts.solver import settled_lakes
 from nertzcam.record.changes import Called, Counted, PlayedOn
@@ -120,14 +120,14 @@ def _ending_time(hand: Hand, rules: Rules) -> float:
 
 def _counted(count: Count, counted: Counted) -> Count:
     if counted.points is not None:
-        return Count(count.seat, points=counted.points)
+        return Count(count.seat, points=counted.points, rests_on=Basis.TYPED)
     if counted.lake is not None:
         count = replace(count, lake=counted.lake, lake_range=None)
     if counted.nertz_left is not None:
         count = replace(count, nertz_left=counted.nertz_left, nertz_range=None)
     if counted.kings is not None:
         count = replace(count, kings=counted.kings)
-    return replace(count, sure=count.sure or None not in (counted.lake, counted.nertz_left))
+    return replace(count, sure=count.sure or None not in (counted.lake, counted.nertz_left), rests_on=Basis.TYPED)
 
 
 def _is_wide(bounds: tuple[int, int] | None) -> bool:

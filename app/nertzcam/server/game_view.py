@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from nertz_engine import Feat, Flag, HandResult, Rules, SeatScore, Standing
+from nertz_engine import Basis, Feat, Flag, HandResult, Rules, SeatScore, Standing
 from nertzcam.record import JudgedGame, JudgedHand, Stage
 from nertzcam.record.counts import unknown_count
 from nertzcam.record.fields import HandMark
@@ -45,6 +45,7 @@ class ScoreView(BaseModel):
     sure: bool
     nertz_pile: int
     was_counted: bool
+    rests_on: Basis
     blank: bool
     """The camera saw nothing of this seat, and no one has counted it yet."""
 
@@ -183,5 +184,6 @@ def _score(hand: JudgedHand, score: SeatScore) -> ScoreView:
         sure=score.sure,
         nertz_pile=hand.rules.nertz_pile_for(score.seat),
         was_counted=score.seat in hand.answers.counts,
+        rests_on=score.rests_on,
         blank=score.seat not in hand.answers.counts and unknown_count(score.seat) in hand.result.hand.counts,
     )

@@ -7,7 +7,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from nertz_engine import InputError, Seat
+from nertz_engine import CASUAL, InputError, Seat
+from nertz_engine.rules import SCORE_SHEET
 from nertz_engine.settings import MAX_SEATS
 from nertzcam.record import JudgedGame
 from nertzcam.record.changes import Marked, RulesChosen
@@ -68,6 +69,8 @@ class ContinueGame(Command):
         record = draft.game(self.game).record
         if record.is_recording:
             raise InputError("A recording cannot go on live; add the next file to it in Review.")
+        if record.rules.name == SCORE_SHEET:
+            raise InputError("A score sheet gives no rules, so its game cannot go on; start a new game.")
         if record.demo or draft.current.record.demo:
             raise InputError("The demo keeps apart from real games; choose a camera, or turn it off, first.")
         if record.id != draft.current.id:
@@ -132,7 +135,8 @@ def _seats_of(game: JudgedGame, kept: Sequence[int]) -> list[Seat]:
 
 
 def _begin(draft: Draft, last: JudgedGame, seats: Sequence[Seat], chosen: RuleSet | None = None) -> JudgedGame:
-    chosen = chosen or RuleSet(rules=replace(last.rules, handicaps=()), customs=last.customs)
+    own = CASUAL if last.rules.name == SCORE_SHEET else replace(last.rules, handicaps=())
+    chosen = chosen or RuleSet(rules=own, customs=last.customs)
     rules = with_handicaps(chosen.rules, [seat.players for seat in seats], last.roster)
     game = draft.turn_to(new_record(rules, seats, last.record.demo))
     if chosen.customs != Customs():

@@ -11,7 +11,7 @@ from nertz_engine.notation import format_for
 from nertz_engine.notation.timed import read_event
 from nertz_engine.notation.tokens import Tokens
 from nertz_engine.places import Behind, Column
-from nertz_engine.record import Count, Deal, Hand, Remedy, Ruling, Undo, Vote
+from nertz_engine.record import Basis, Count, Deal, Hand, Remedy, Ruling, Undo, Vote
 from nertz_engine.rules import Rules
 
 _DEAL_PARTS = ("river", "nertz", "stream", "counted", "doubtful")
@@ -85,6 +85,7 @@ class HandReader:
             "lake_between": ("lake_range", lambda: (tokens.number(), tokens.number())),
             "nertz_between": ("nertz_range", lambda: (tokens.number(), tokens.number())),
             "unsure": ("sure", lambda: False),
+            "laid_out": ("rests_on", lambda: Basis.LAID_OUT),
         }
         self._counts.append(Count(seat, **_read_parts(tokens, "something to count", parts)))
 

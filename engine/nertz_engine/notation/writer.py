@@ -29,7 +29,7 @@ from nertz_engine.events import (
 from nertz_engine.notation import earliest_format
 from nertz_engine.notation.tokens import QUOTES, SLOT, UNREAD, UNSEEN
 from nertz_engine.places import Behind, Column, Lake, Pile, Source, Target
-from nertz_engine.record import Count, Deal, Game, Hand, Ruling, Undo
+from nertz_engine.record import Basis, Count, Deal, Game, Hand, Ruling, Undo
 from nertz_engine.rules import Rules
 from nertz_engine.settings import base_of, changes, handicaps
 
@@ -140,6 +140,7 @@ def _count(count: Count) -> str:
         count.lake_range and _join("lake_between", *count.lake_range),
         count.nertz_range and _join("nertz_between", *count.nertz_range),
         _mark("unsure", not count.sure),
+        _mark("laid_out", count.rests_on is Basis.LAID_OUT),
     )
 
 

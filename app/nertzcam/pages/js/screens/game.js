@@ -52,6 +52,7 @@ function hostButtons(live, game, videos) {
       game.winner === null &&
       !game.demo &&
       !game.recorded &&
+      game.rules.name !== "score sheet" &&
       button("Continue this game", resume),
     videos.length > 0 &&
       button("Delete video…", () => confirmDelete("Delete this game's video?", "Its scores are kept.", deleteVideo)),
