@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
 from nertz_engine.errors import InputError, quoted
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# DOS's end-of-file mark, or an escape pasted from a terminal, would make a short file look binary to chardet.
-_CONTROLS_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 # What word processors and phones put in place of plain quotes, hyphens and spaces, and what they add unseen.
 LOOK_ALIKES = str.maketrans(
@@ -21,7 +20,9 @@ LOOK_ALIKES = str.maketrans(
 )
 
 
-def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
+def read_text(path: str | os.PathLike[str], max_bytes: int, code_pages: Collection[str] = ("cp1252",)) -> str:
+    import chardet  # Imported here, since most programs that use the engine read no file.
+
     name = quoted(path, limit=200)
     try:
         with Path(path).open("rb") as file:
@@ -33,22 +34,11 @@ def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
         raise InputError(
             f"{name} is larger than the limit of {max_bytes // 1000:,} kB: check that it is the right file."
         )
-    text = _decode(data)
-    if text is None or "\0" in text:
-        raise InputError(f"{name} is not plain text: save it as a text file, in UTF-8.")
-    return text
-
-
-def _decode(data: bytes) -> str | None:
-    """The text, or None if the bytes are not text in one of `_ENCODINGS`."""
-    import chardet  # Imported here, since most programs that use the engine read no file.
-
-    sample = data.translate(_CONTROLS_AS_SPACES)
-    encoding = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    try:
-        return data.decode(encoding) if encoding else None
-    except UnicodeDecodeError:
-        return None
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=(*_UNICODE, *code_pages))["encoding"]
+    with suppress(UnicodeDecodeError):
+        if encoding and "\0" not in (text := data.decode(encoding)):
+            return text
+    raise InputError(f"{name} is not plain text: save it as a text file, in UTF-8.")
 
 
 def lines_of(text: str) -> list[str]:

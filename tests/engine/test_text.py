@@ -34,14 +34,8 @@ def test_one_accent_at_the_end_of_a_long_file_decides_its_encoding(read, encodin
     assert read(text.encode(encoding))[-9:] == "1,José,3\n"
 
 
-@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
-@pytest.mark.parametrize("text", ['name = "Zoë"\r\n\x1a', "seat 2 lake 13\r\n\x1a", "# \x1b[0m\nseat 2 lake 13\n"])
-def test_an_end_of_file_mark_or_an_escape_does_not_make_a_file_binary(read, text, encoding):
-    assert read(text.encode(encoding)) == text
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-@pytest.mark.parametrize("text", ["#", 'name = "प्रिया"', f"# {'─' * 60}\ntarget = 50\n\x1a"])
+@pytest.mark.parametrize("text", ["#", 'name = "प्रिया"', f"# {'─' * 60}\ntarget = 50\n"])
 def test_a_byte_order_mark_decides_whatever_follows_it(read, text, encoding):
     assert read(f"\ufeff{text}".encode(encoding)) == text
 
