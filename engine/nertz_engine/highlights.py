@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from nertz_engine.cards import ACE, DECK, Card
-from nertz_engine.events import LostRace, Note, Play, Stack
+from nertz_engine.events import LostRace, Note, Play, Question, Stack
 from nertz_engine.piles import ACES, next_up
 from nertz_engine.places import Lake
 from nertz_engine.record import Deal
-from nertz_engine.results import Feat, Highlight, Judged, SeatScore
+from nertz_engine.results import Feat, Flag, Highlight, Judged, SeatScore, Status
 from nertz_engine.table import Table
+from nertz_engine.topics import Topic
 from nertz_engine.verdicts import Foul, Verdict, named
 
 _MEGA_STACK_CARDS = 4
 _STACK_OF_THE_CENTURY_CARDS = 6
 _MISSED_AFTER_S = 3.0  # A card that fits the lake for less time was not missed: no one could have reacted.
 _HELD_AFTER_S = 10.0
+_MISHAPS = Feat.BURNED, Feat.MISSED_PLAY, Feat.SET_BACK
 _NEXT_UP = {card: next_up(card) for card in DECK}
 
 
@@ -64,6 +66,13 @@ class MissedPlayTracker:
             if on_nertz_pile and t - since >= _HELD_AFTER_S and not self._table.rules.hold_nertz_card:
                 text = f"The {card} on the Nertz pile fitted the lake for {t - since:.0f} s, perhaps unnoticed."
                 self.held.append(Note(since, text, seat, Foul.HOLDING_NERTZ_CARD))
+
+
+def deserved(feats: Iterable[Highlight], flags: Iterable[Flag], questions: Iterable[Question]) -> list[Highlight]:
+    """The highlights, less any praise for a seat with a flag or an accusation that has not been dismissed."""
+    charged = {flag.seat for flag in flags if flag.status is not Status.DISMISSED}
+    accused = {question.seat for question in questions if question.topic is Topic.RULING}
+    return [feat for feat in feats if feat.kind in _MISHAPS or feat.seat not in charged | accused]
 
 
 def from_moves(judged: Iterable[Judged]) -> Iterator[Highlight]:

@@ -11,25 +11,34 @@ from nertz_engine.results import Flag, Judged, Status
 from nertz_engine.rules import Rules
 from nertz_engine.scoring import Tally
 
+_VOTE_FAILED = "Without the seats involved, the vote had no majority, so the play stands."
+_FURTHER_VOTE_FAILED = "A vote on a further remedy had no majority, so the ruling stays as it was."
+
 
 def in_force(hand: Hand) -> tuple[dict[int, Ruling], list[Note]]:
-    """The rulings that stand, by their indices in `hand.rulings`, and a note for each vote that failed.
+    """The rulings that stand, by their indices in `hand.rulings`, and a note for each that is a vote that failed.
 
-    A vote that fails leaves the charge dismissed.
+    Such a vote stands as a dismissal, but takes away no remedy that the charge has already.
     """
     charges: dict[object, dict[Remedy | None, tuple[int, Ruling]]] = {}
-    notes = []
+    failed = set()
     for number, made in _not_undone(hand.rulings):
-        ruling = made
+        # A charge may have several remedies, but each only once.
+        remedies = charges.setdefault((made.t, made.seat, made.foul, made.card), {})
+        remedies.pop(None, None)
         if (votes := count_votes(made, hand.events)) and not votes.carries:
-            text = f"Without the seats involved, the vote was {votes.ayes} to {votes.noes}, so the play stands."
-            notes.append(Note(made.t, text, made.seat))
-            ruling = replace(made, remedy=None)
-        # A charge may have several remedies, but each only once, and a dismissal cannot stand beside any.
-        remedies = charges.setdefault((ruling.t, ruling.seat, ruling.foul, ruling.card), {})
-        if ruling.remedy is None or None in remedies:
+            failed.add(number)
+            remedies[None] = number, replace(made, remedy=None)
+            continue
+        if made.remedy is None:
             remedies.clear()
-        remedies[ruling.remedy] = number, ruling
+        remedies[made.remedy] = number, made
+    notes = [
+        Note(ruling.t, _FURTHER_VOTE_FAILED if len(remedies) > 1 else _VOTE_FAILED, ruling.seat)
+        for remedies in charges.values()
+        for number, ruling in remedies.values()
+        if number in failed
+    ]
     return dict(numbered for remedies in charges.values() for numbered in remedies.values()), notes
 
 
@@ -88,7 +97,8 @@ class RulingApplier:
     void: bool = False
 
     def carry_out(self, rulings: Mapping[int, Ruling]) -> None:
-        for ruling in rulings.values():
+        # Dismissals go first, so that a flag with any remedy ends as upheld.
+        for ruling in sorted(rulings.values(), key=lambda ruling: ruling.remedy is not None):
             self._apply(ruling)
         for moved in moved_cards(self.judged, rulings).values():
             self._move(moved)

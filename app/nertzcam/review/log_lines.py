@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pydantic import BaseModel
 
 from nertz_engine import Accusation, Remedy
-from nertz_engine.rulings import concerns, count_votes
+from nertz_engine.disputes import same_moment
+from nertz_engine.rulings import concerns
 from nertzcam.record import JudgedGame, JudgedHand
 from nertzcam.record.changes import (
     Accused,
@@ -26,9 +27,9 @@ from nertzcam.record.changes import (
 )
 from nertzcam.record.fields import Speaker
 from nertzcam.record.judged_game import as_dealt
-from nertzcam.record.judged_hand import ruling_of
 from nertzcam.record.logged import Effect
 from nertzcam.record.plays import as_actual_play, find_play
+from nertzcam.record.rulings import carries, ruling_of
 from nertzcam.record.wording import isolated
 
 _MARKS = {"counts": "The hand counts.", "warm_up": "The hand is a warm-up.", "void": "The hand is void."}
@@ -147,15 +148,23 @@ def _scoring(change: Change, hand: JudgedHand | None) -> str | None:
 
 def outcome_of(ruled: Ruled, hand: JudgedHand | None) -> str:
     """What was decided, as the end of a sentence."""
+    if ruled.vote and not carries(ruled):
+        return f"the vote was {len(ruled.vote.ayes)} for and {len(ruled.vote.noes)} against{_sequel(ruled, hand)}"
     if ruled.remedy is None:
         return "dismissed" if ruled.foul else "it stands"
     points = "the points in the rules" if ruled.points is None else f"{ruled.points} point{'s' * (ruled.points != 1)}"
-    remedy = _REMEDIES.get(ruled.remedy, f"{points} off")
-    if not (votes := count_votes(ruling_of(ruled), hand.result.hand.events if hand else ())):
-        return f"upheld, {remedy}"
-    if votes.carries:
-        return f"upheld by a vote of {votes.ayes} to {votes.noes}, {remedy}"
-    return f"the vote was {votes.ayes} for and {votes.noes} against, so the play stands"
+    by_vote = f" by a vote of {len(ruled.vote.ayes)} to {len(ruled.vote.noes)}" if ruled.vote else ""
+    return f"upheld{by_vote}, {_REMEDIES.get(ruled.remedy, f'{points} off')}"
+
+
+def _sequel(failed: Ruled, hand: JudgedHand | None) -> str:
+    """What follows from a vote that failed. Nothing does once it has been replaced or undone."""
+    standing = [one for one in hand.standing() if isinstance(one, Ruled)] if hand else []
+    if failed not in standing:
+        return ""
+    same = (one for one in standing if (one.seat, one.foul, one.card) == (failed.seat, failed.foul, failed.card))
+    is_upheld = any(one.remedy and carries(one) and same_moment(one.t, failed.t) for one in same)
+    return " a further remedy" if is_upheld else ", so the play stands"
 
 
 def reason_of(change: Change) -> str:

@@ -13,6 +13,10 @@ from nertzcam.review.focus import Focus, Ring
 MomentKind = Literal["play", "race", "flag", "note", "question", "stall", "call"]
 
 
+def moment_key(kind: MomentKind, seat: int | None, t: float, repeat: int = 0) -> str:
+    return f"{kind}-{seat}-{t:.3f}-{repeat}"
+
+
 class Charge(BaseModel):
     """A foul that is flagged, suspected or alleged. `penalty` is the points that the rules propose."""
 
@@ -65,6 +69,8 @@ class Moment(BaseModel):
     seat: int | None
     title: str
     text: str = ""
+    names_seat: bool = False
+    """The text names the seat, so a list that shows the text need not."""
     cards: list[str | None] = []
     piles: list[str] = []
     focus: Focus | None = None

@@ -1,5 +1,6 @@
 """One hand as a timeline of moments, each with its evidence."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,7 +10,6 @@ from nertz_engine import (
     Behind,
     Card,
     Column,
-    Foul,
     Judged,
     Lake,
     Pile,
@@ -24,16 +24,16 @@ from nertz_engine import (
     judge_hand,
 )
 from nertz_engine.cards import KING
-from nertz_engine.disputes import could_mean, same_moment
+from nertz_engine.disputes import could_mean
 from nertz_engine.verdicts import sentence
 from nertzcam.output.game_json import card_name
 from nertzcam.record import JudgedGame, JudgedHand
 from nertzcam.record.changes import PlayId, Ruled
 from nertzcam.record.plays import origin_of
 from nertzcam.record.question_view import QuestionView
+from nertzcam.review.charges import Case, cases_in, outcome_text, play_in, rulings_on
 from nertzcam.review.focus import Locator
-from nertzcam.review.log_lines import outcome_of, reason_of
-from nertzcam.review.moments import Charge, Moment, MomentKind, Played
+from nertzcam.review.moments import Charge, Moment, MomentKind, Played, moment_key
 from nertzcam.review.races import Races
 from nertzcam.session.decisions import may_vote
 
@@ -60,11 +60,11 @@ class Timeline:
         races = Races(self._hand, self.words, self.locator).moments()
         plays = (self._play(play, entry) for play, entry in self._plays)
         moments = sorted((*plays, *races, *self._flags(), *self._remarks(), *self._calls()), key=lambda one: one.t)
-        repeats: Counter[str] = Counter()
+        repeats = Counter[str]()
         for moment in moments:
-            key = f"{moment.kind}-{moment.seat}-{moment.t:.3f}"
-            moment.key = f"{key}-{repeats[key]}"
-            repeats[key] = repeats[key] + 1
+            first = moment_key(moment.kind, moment.seat, moment.t)
+            moment.key = moment_key(moment.kind, moment.seat, moment.t, repeats[first])
+            repeats[first] += 1
         return moments
 
     def _play(self, play: Play | Stack, entry: Judged) -> Moment:
@@ -97,28 +97,29 @@ class Timeline:
 
     def _flags(self) -> Iterator[Moment]:
         by_camera = judge_hand(self._hand.record.account, self._rules).flags
-        for flag in self.result.flags:
-            seen = any((one.kind, one.card) == (flag.kind, flag.card) and one.t == flag.t for one in by_camera)
-            moment = self._about("flag", flag.t, flag.seat, sentence(flag.kind.label), flag.reason, flag.card)
-            moment.charge = self._charge(moment, flag.kind, _SEEN if seen else _REPORTED, flag.status)
+        for case in (case for case in cases_in(self._hand) if not case.is_asked):
+            seen = any((one.t, one.kind, one.card) == (case.t, case.foul, case.card) for one in by_camera)
+            moment = self._about("flag", case.t, case.seat, sentence(case.foul.label), case.reason, case.card)
+            moment.charge = self._charge(case, _SEEN if seen else _REPORTED)
             yield moment
 
     def _remarks(self) -> Iterator[Moment]:
         ruled = {(ruling.t, ruling.seat) for ruling in self.result.hand.rulings}
         for note in self.result.notes:
-            suspected = note.kind if (note.t, note.seat) not in ruled else None
-            moment = self._about(
-                "note", note.t, note.seat, f"Possible {suspected.label}" if suspected else "Note", note.text
-            )
-            moment.charge = self._charge(moment, suspected, _SUSPECTED) if suspected else None
-            yield moment
+            if note.kind and note.seat is not None and (note.t, note.seat) not in ruled:
+                moment = self._about("note", note.t, note.seat, f"Possible {note.kind.label}", note.text)
+                moment.charge = self._charge(Case(note.t, note.seat, note.kind, None, "", Status.OPEN), _SUSPECTED)
+                yield moment
+            else:
+                yield self._about("note", note.t, note.seat, "Note", note.text)
         accusations = [event for event in self.result.hand.events if isinstance(event, Accusation)]
         for asked in self._hand.questions:
             charges = (one for one in accusations if (one.t, one.seat) == (asked.t, asked.seat))
             if asked.topic is Topic.RULING and (charge := next(charges, None)):
                 title = f"Accused: {charge.foul.label}"
                 moment = self._about("question", asked.t, asked.seat, title, asked.text, charge.card)
-                moment.charge = self._charge(moment, charge.foul, _REPORTED)
+                case = Case(charge.t, charge.seat, charge.foul, charge.card, "", Status.OPEN)
+                moment.charge = self._charge(case, _REPORTED)
             else:
                 moment = self._moment("question", asked.t, asked.seat, "Question", asked.text)
             moment.question = QuestionView.of(asked, self.words)
@@ -145,45 +146,39 @@ class Timeline:
         """A moment that may concern a play, and then takes its cards, piles and place."""
         moment = self._moment(kind, t, seat, title, text)
         moment.cards = [str(card)] if card else []
-        for play, entry in self._plays:
-            if play.seat == seat and (same_moment(play.t, t) and card in play.cards if card else play.t == t):
-                shown = self._play(play, entry)
-                moment.cards = moment.cards or shown.cards
-                moment.piles = shown.piles
-                moment.play = shown.play
-                moment.focus = shown.focus
-                moment.ring = shown.ring
-                moment.stills = shown.stills
+        if seat is not None and (play := play_in(self._hand, t, seat, card)):
+            shown = self._play(play, next(entry for other, entry in self._plays if other is play))
+            moment.cards = moment.cards or shown.cards
+            moment.piles = shown.piles
+            moment.play = shown.play
+            moment.focus = shown.focus
+            moment.ring = shown.ring
+            moment.stills = shown.stills
         return moment
 
     def _moment(self, kind: MomentKind, t: float, seat: int | None, title: str, text: str) -> Moment:
-        title, text = self.words.say(title), self.words.say(text)
         return Moment(
-            kind=kind, t=t, seat=seat, title=title, text=text, focus=self.locator.seat(seat), stills=_stills(t)
+            kind=kind,
+            t=t,
+            seat=seat,
+            title=self.words.say(title),
+            text=self.words.say(text),
+            names_seat=bool(re.search(rf"\b[Ss]eat {seat}\b", text)),
+            focus=self.locator.seat(seat),
+            stills=_stills(t),
         )
 
-    def _charge(self, moment: Moment, foul: Foul, certainty: str, status: Status = Status.OPEN) -> Charge:
-        dismissal = Ruled.model_construct(t=moment.t, seat=moment.seat, foul=foul, remedy=None)
-        rulings = {
-            each.entry: ruled
-            for each in self._hand.changes
-            if isinstance(ruled := each.change, Ruled)
-            and each.key not in self._hand.effects
-            and (ruled.seat, ruled.foul) == (moment.seat, foul)
-            and same_moment(ruled.t, moment.t)
-        }
-        outcomes = (
-            f"{sentence(self.words.say(outcome_of(one, self._hand)))}.{reason_of(one)}" for one in rulings.values()
-        )
+    def _charge(self, case: Case, certainty: str) -> Charge:
+        dismissal = Ruled.model_construct(t=case.t, seat=case.seat, foul=case.foul, remedy=None)
         return Charge(
-            foul=foul,
-            rule=self.words.say(foul.rule),
+            foul=case.foul,
+            rule=self.words.say(case.foul.rule),
             certainty=certainty,
-            status=status,
-            penalty=self._rules.penalty_for(foul),
+            status=case.status,
+            penalty=self._rules.penalty_for(case.foul),
             voters=sorted(may_vote(self._game, self._hand, dismissal)),
-            entry=max(rulings, default=None),
-            outcome=" ".join(outcomes) or "Not ruled on.",
+            entry=max(rulings_on(self._hand, case), default=None),
+            outcome=outcome_text(self._hand, case, self.words),
         )
 
 

@@ -55,5 +55,11 @@ def _game(context: ContextDep, game_id: Annotated[str, Path(max_length=40)]) -> 
     return context.session.game(game_id)
 
 
+def keep_guests_to_the_game_in_play(context: ContextDep, role: RoleDep, game_id: str) -> None:
+    if role not in ("host", "referee") and game_id != context.session.current.id:
+        raise HTTPException(403, "That game is not the one in play; ask the host to change or export it.")
+
+
 GameDep = Annotated[JudgedGame, Depends(_game)]
 HOST_ONLY = [Depends(_require_host)]
+GUESTS_ONLY_IN_PLAY = [Depends(keep_guests_to_the_game_in_play)]

@@ -26,12 +26,15 @@ from nertzcam.record.changes import (
     Undone,
 )
 from nertzcam.record.fields import CardName, EntryNumber, HandId, SeatId, Time
-from nertzcam.record.judged_hand import is_about, ruling_of
 from nertzcam.record.plays import KnownPlay, as_actual_play, find_play, origin_of, parse_card
+from nertzcam.record.rulings import is_about, ruling_of
 from nertzcam.session.command import Command, Rank, hand_named, log_key
 from nertzcam.session.contradictions import lake_cards, refuse_contradictions
 from nertzcam.session.draft import Draft
+from nertzcam.session.recordings import reanalyse_if_needed
 
+_MOST_RULINGS = 100
+_ONE_SEAT_RACE = "A race needs two seats; choose another rival."
 _STALE_PLAY = "That play has been changed or removed meanwhile; look at it again."
 
 
@@ -63,6 +66,24 @@ class Decide(Command):
             refuse_contradictions(game, draft.log(game, [change], *key))
 
 
+class RuleTogether(Command):
+    """Make several rulings on one hand as one decision, which is undone whole."""
+
+    kind: Literal["rule_together"] = "rule_together"
+    hand: HandId
+    rulings: Annotated[tuple[Ruled, ...], Field(min_length=1, max_length=_MOST_RULINGS)]
+
+    def needs(self) -> Rank:
+        return "referee"
+
+    def carry_out(self, draft: Draft) -> None:
+        game = draft.game(self.game)
+        hand = hand_named(game, self.hand)
+        changes = [change for ruled in self.rulings if (change := _checked(game, hand, ruled))]
+        new = [change for change in changes if change not in hand.standing()]
+        refuse_contradictions(game, draft.log(game, new, *log_key(game, hand)))
+
+
 class AwardRace(Command):
     """Give a lake card, for which two seats raced at `t`, to one of them."""
 
@@ -79,6 +100,8 @@ class AwardRace(Command):
     def carry_out(self, draft: Draft) -> None:
         game = draft.game(self.game)
         hand = hand_named(game, self.hand)
+        if self.winner == self.loser:
+            raise InputError(_ONE_SEAT_RACE)
         changes = award(hand, self.t, self.card, self.winner, self.loser)
         refuse_contradictions(game, draft.log(game, changes, *log_key(game, hand)))
 
@@ -101,7 +124,7 @@ class UndoEntry(Command):
             raise InputError("That change has been undone already; reload the page.")
         if _is_built_on(log[self.entry - 1], log[self.entry :]):
             raise InputError("The piles have been changed since, under these rules; choose the old rules in Set-up.")
-        refuse_contradictions(game, draft.log(game, [Undone(entry=self.entry)]))
+        refuse_contradictions(game, reanalyse_if_needed(draft, game, draft.log(game, [Undone(entry=self.entry)])))
 
 
 def award(hand: JudgedHand, t: float, card: str, winner: int, loser: int) -> list[Change]:
@@ -156,7 +179,9 @@ def _checked(game: JudgedGame, hand: JudgedHand | None, decision: Decision) -> D
         case Corrected() if hand:
             return _correction(hand, decision)
         case Raced() if decision.seat == decision.rival:
-            raise InputError("A race needs two seats; choose another rival.")
+            raise InputError(_ONE_SEAT_RACE)
+        case Accused() if decision.seat == decision.by:
+            raise InputError("No one can accuse themselves; choose another accuser, or another player.")
         case Added() if decision.to != "lake" and (decision.pile or 0) >= MAX_COLUMNS:
             raise InputError(f"A river has {MAX_COLUMNS} columns at most; choose one of them.")
     return decision

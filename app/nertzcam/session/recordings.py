@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from nertz_engine import InputError
+from nertz_engine import InputError, Rules
 from nertz_vision.media.chapters import check_count, start_after
 from nertzcam.record import JudgedGame
 from nertzcam.record.game import RecordingPart
@@ -45,6 +45,18 @@ def _left_open(parts: Sequence[RecordingPart]) -> tuple[RecordingPart, ...]:
         if kept:
             break
     return tuple(reopened)
+
+
+def reanalyse_if_needed(draft: Draft, before: JudgedGame, after: JudgedGame) -> JudgedGame:
+    """Mark a recording as unwatched if a rule has changed on which the analysis depends."""
+    if not after.record.is_recording or _assumed_by_camera(before.rules) == _assumed_by_camera(after.rules):
+        return after
+    parts = (part.model_copy(update={"watched": (), "trouble": None}) for part in after.record.parts)
+    return draft.put(replace(after.record, parts=tuple(parts)))
+
+
+def _assumed_by_camera(rules: Rules) -> object:
+    return rules.columns, rules.nertz_pile, rules.handicaps, rules.slide_behind, bool(rules.call_bonus)
 
 
 def mark_watched(draft: Draft, /, game_id: str, index: int, span: tuple[float, float], **remarks: str) -> None:

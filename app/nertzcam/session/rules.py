@@ -17,6 +17,7 @@ from nertzcam.session.command import Command, Rank
 from nertzcam.session.draft import Draft
 from nertzcam.session.games import for_next_hand
 from nertzcam.session.handicaps import with_handicaps
+from nertzcam.session.recordings import reanalyse_if_needed
 from nertzcam.session.snapshot import RuleSetName
 from nertzcam.store.preferences import MAX_RULE_SETS
 
@@ -101,11 +102,4 @@ def judge_recording_by(draft: Draft, game_id: str, rules: Rules) -> JudgedGame:
     game = draft.game(game_id)
     if rules == game.rules:
         return game
-    if _assumed_by_camera(rules) != _assumed_by_camera(game.rules):
-        parts = (part.model_copy(update={"watched": (), "trouble": None}) for part in game.record.parts)
-        game = draft.put(replace(game.record, parts=tuple(parts)))
-    return draft.log(game, [RulesChosen(rules=rules, rescored=False)])
-
-
-def _assumed_by_camera(rules: Rules) -> object:
-    return rules.columns, rules.nertz_pile, rules.handicaps, rules.slide_behind, bool(rules.call_bonus)
+    return reanalyse_if_needed(draft, game, draft.log(game, [RulesChosen(rules=rules, rescored=bool(game.hands))]))

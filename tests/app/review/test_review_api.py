@@ -121,6 +121,21 @@ def test_the_analysis_stops_and_goes_on(host, game, eventually):
     assert state() == "watching"
 
 
+def test_other_rules_for_a_recording_are_a_line_in_changes_that_can_be_undone(host, game):
+    def shown():
+        review = host.get(f"{game}/review").json()
+        totals = [seat["total"] for seat in review["game"]["seats"]]
+        return totals, [line["text"] for line in review["changes"]], review["recording"]["progress"]["state"]
+
+    totals, _, _ = shown()
+    command(host, game, "choose_recording_rules", name="nna")
+    host.delete(f"{game}/review/analysis")
+    assert sum(shown()[0]) == sum(totals) + 10
+    assert shown()[1] == ["The game was scored again, by nna rules."]
+    assert command(host, game, "undo", entry=1).status_code == 204
+    assert (shown()[0], shown()[2]) == (totals, "watching")
+
+
 @pytest.mark.parametrize(
     ("route", "status"),
     [

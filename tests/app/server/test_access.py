@@ -74,6 +74,31 @@ def test_a_guest_plays_but_cannot_change_settings_choose_sources_or_delete(host,
     assert live["role"] == "guest"
 
 
+def test_a_guest_changes_and_exports_only_the_game_in_play(server, host, connect, send, scripted):
+    games = []
+    for _ in range(2):
+        games.append(scripted.start(server.session))
+        games[-1].type_in((9, 0), (4, 2))
+    url, base = invite(host, "guests")
+    guest = connect(f"{base}/api/private")
+    guest.get(url)
+    commands = [
+        ("correct_hand", {"hand": 1, "mark": "void"}),
+        ("correct_players", {"seat": 0, "players": ["Cy"], "confirmed": True}),
+        ("swap_seats", {"hand": 1, "seats": [0, 1]}),
+        ("decide", {"hand": 1, "decision": {"kind": "accused", "t": 1, "seat": 0, "foul": "other"}}),
+    ]
+    past, current = games
+    before = past.now.record
+    for game, changed, exported in ((past, 403, 403), (current, 204, 200)):
+        assert {send(guest, game.id, kind, **fields).status_code for kind, fields in commands} == {changed}
+        exports = (f"{base}/api/v1/games/{game.id}/export", f"games/{game.id}/review/report")
+        assert {guest.get(path).status_code for path in exports} == {exported}
+        assert guest.get(f"games/{game.id}").status_code == 200
+    assert guest.get(f"games/{past.id}/review/clip?hand=1&t=1").status_code == 403
+    assert past.now.record == before
+
+
 def test_turning_sharing_off_closes_the_port_and_voids_the_code(host, connect):
     old, base = invite(host, "guests")
     host.put("settings/sharing", json={"on": False})

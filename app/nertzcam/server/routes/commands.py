@@ -5,12 +5,12 @@ from typing import Annotated, get_args
 from fastapi import APIRouter, BackgroundTasks, Body, HTTPException
 
 from nertzcam.record import JudgedGame
-from nertzcam.record.changes import Corrected, Undone
+from nertzcam.record.changes import Corrected, RulesChosen, Undone
 from nertzcam.review.teaching import follow_correction
-from nertzcam.server.context import Context, ContextDep, RoleDep
+from nertzcam.server.context import Context, ContextDep, RoleDep, keep_guests_to_the_game_in_play
 from nertzcam.session.buttons import Press
-from nertzcam.session.command import Rank
-from nertzcam.session.decisions import AwardRace, Decide, UndoEntry
+from nertzcam.session.command import Command, Rank
+from nertzcam.session.decisions import AwardRace, Decide, RuleTogether, UndoEntry
 from nertzcam.session.games import ContinueGame, DeleteGame, NextGame
 from nertzcam.session.hands import CorrectHand, MarkNextHand, TypeHand
 from nertzcam.session.people import AddPerson, EditPerson, MergePeople, RemovePerson, SeparatePerson
@@ -20,7 +20,7 @@ from nertzcam.session.rules import ChooseRecordingRules, ChooseRules, DeleteRule
 router = APIRouter()
 
 AnyCommand = (
-    (Press | CorrectHand | MarkNextHand | TypeHand | Decide | AwardRace | UndoEntry)
+    (Press | CorrectHand | MarkNextHand | TypeHand | Decide | RuleTogether | AwardRace | UndoEntry)
     | (AddSeat | SetSeat | CorrectPlayers | CheckSeats | Sit | SwapSeats)
     | (AddPerson | EditPerson | MergePeople | SeparatePerson | RemovePerson)
     | (ChooseRules | ChooseRecordingRules | DeleteRules | NextGame | ContinueGame | DeleteGame)
@@ -44,17 +44,26 @@ def carry_out(
     by = "guest" if role == "camera" else role
     if _RANKS.index(by) < _RANKS.index(command.needs()):
         raise HTTPException(403, _REFUSALS[command.needs()])
+    keep_guests_to_the_game_in_play(context, role, command.game)
     if isinstance(command, DeleteGame):
         game = context.session.game(command.game)
         context.reviews.stop(game.id)
         context.night.do(command, by)
         context.reviews.delete_files(game)
-    elif isinstance(command, ChooseRecordingRules):
+    elif _changes_a_recordings_rules(command, context.session.game(command.game)):
         context.reviews.stop(command.game)
-        context.night.do(command, by)
-        context.reviews.start(command.game)
+        try:
+            context.night.do(command, by)
+        finally:
+            context.reviews.start(command.game)
     elif context.night.do(command, by) and isinstance(command, Decide | UndoEntry):
         afterwards.add_task(_teach, context, context.session.game(command.game), command.id)
+
+
+def _changes_a_recordings_rules(command: Command, game: JudgedGame) -> bool:
+    undone = game.record.log[command.entry - 1 : command.entry] if isinstance(command, UndoEntry) else ()
+    undoes_rules = any(isinstance(entry.changes[0], RulesChosen) for entry in undone)
+    return game.record.is_recording and (undoes_rules or isinstance(command, ChooseRecordingRules))
 
 
 def _teach(context: Context, game: JudgedGame, command_id: str) -> None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from nertzcam.server.context import ContextDep, GameDep
+from nertzcam.server.context import GUESTS_ONLY_IN_PLAY, ContextDep, GameDep
 from nertzcam.store.exports import EXPORTS
 from nertzcam.store.player_records import PlayerRecord, standings
 from nertzcam.store.summary import GameSummary
@@ -27,6 +27,7 @@ def list_players(context: ContextDep) -> list[PlayerRecord]:
 
 @router.get(
     "/games/{game_id}/export",
+    dependencies=GUESTS_ONLY_IN_PLAY,
     response_class=Response,
     responses={200: {"content": {export.media_type: {} for export in EXPORTS.values()}}},
 )

@@ -12,13 +12,13 @@ from nertz_vision.media.sound import SAMPLE_RATE
 from nertzcam.bundle import write_bundle
 from nertzcam.record.fields import MAX_HANDS, MAX_TIME
 from nertzcam.review.clip import ClipSubject, write_clip
-from nertzcam.review.focus import ASPECT, Focus, jpeg, view
+from nertzcam.review.focus import ASPECT, Focus, Ring, jpeg, view
 from nertzcam.review.fonts import with_writable_names
 from nertzcam.review.footage import Footage
 from nertzcam.review.html_report import html_report
 from nertzcam.review.timeline import Timeline
 from nertzcam.review.truth import write_truth
-from nertzcam.server.context import HOST_ONLY, ContextDep, GameDep
+from nertzcam.server.context import GUESTS_ONLY_IN_PLAY, HOST_ONLY, ContextDep, GameDep
 from nertzcam.server.downloads import download
 from nertzcam.server.review_view import hand_numbered
 from nertzcam.server.routes.camera import Jpeg
@@ -44,6 +44,12 @@ def _focus(
     return Focus(x=x, y=y, span=span, turn=turn) if span >= 1 else None
 
 
+def _ring(
+    ring_x: PixelQuery = 0, ring_y: PixelQuery = 0, ring_radius: Annotated[float, Query(ge=0, le=2000)] = 0
+) -> Ring | None:
+    return Ring(x=ring_x, y=ring_y, radius=ring_radius) if ring_radius else None
+
+
 FootageDep = Annotated[Footage, Depends(_footage)]
 
 
@@ -63,8 +69,13 @@ def show_frame(
 
 
 @router.get("/still", response_class=Jpeg)
-def show_still(footage: FootageDep, t: TimeQuery, focus: Annotated[Focus | None, Depends(_focus)]) -> Jpeg:
-    return Jpeg(jpeg(view(footage.frame_at(t).frame, focus, _STILL)))
+def show_still(
+    footage: FootageDep,
+    t: TimeQuery,
+    focus: Annotated[Focus | None, Depends(_focus)],
+    ring: Annotated[Ring | None, Depends(_ring)],
+) -> Jpeg:
+    return Jpeg(jpeg(view(footage.frame_at(t).frame, focus, _STILL, ring)))
 
 
 @router.get("/sound", response_class=Response, responses={200: {"content": {"audio/wav": {}}}})
@@ -76,7 +87,12 @@ def play_sound(footage: FootageDep, t: TimeQuery) -> Response:
     return Response(file.getvalue(), media_type="audio/wav")
 
 
-@router.get("/clip", response_class=FileResponse, responses={200: {"content": {"video/mp4": {}}}})
+@router.get(
+    "/clip",
+    dependencies=GUESTS_ONLY_IN_PLAY,
+    response_class=FileResponse,
+    responses={200: {"content": {"video/mp4": {}}}},
+)
 def make_clip(
     game: GameDep, footage: FootageDep, hand: HandQuery, t: TimeQuery, moment: Annotated[str, Query(max_length=40)] = ""
 ) -> FileResponse:
@@ -88,13 +104,20 @@ def make_clip(
     return download(f"nertz-{game.id}-{t:.0f}.mp4", lambda path: write_clip(footage, t, path, subject))
 
 
-@router.get("/report", response_class=Response, responses={200: {"content": {"text/html": {}}}})
+@router.get(
+    "/report",
+    dependencies=GUESTS_ONLY_IN_PLAY,
+    response_class=Response,
+    responses={200: {"content": {"text/html": {}}}},
+)
 def make_report(context: ContextDep, game: GameDep, accusations: bool = False) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="nertz-{game.id}.html"'}
     return Response(html_report(context.session, game, accusations), media_type="text/html", headers=headers)
 
 
-@router.get("/truth", response_class=FileResponse, responses={200: {"content": {"application/zip": {}}}})
+@router.get(
+    "/truth", dependencies=HOST_ONLY, response_class=FileResponse, responses={200: {"content": {"application/zip": {}}}}
+)
 def make_truth(game: GameDep, footage: FootageDep, hand: HandQuery) -> FileResponse:
     judged = hand_numbered(game, hand)
     return download(f"nertz-{game.id}-hand-{hand}.zip", lambda path: write_truth(game, judged, footage, path))

@@ -1,0 +1,54 @@
+"""People's rulings as the engine takes them. A vote counts as it was cast, whatever comes to light afterwards."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from nertz_engine import Event, Ruling, Vote
+from nertz_engine.rulings import involved
+from nertzcam.record.changes import Ballot, Ruled
+from nertzcam.record.logged import LoggedChange
+from nertzcam.record.plays import KnownPlay, find_play, parse_card
+
+
+def ruling_of(ruled: Ruled) -> Ruling:
+    vote = Vote(ruled.vote.ayes, ruled.vote.noes) if ruled.vote else None
+    return Ruling(ruled.t, ruled.seat, ruled.foul, parse_card(ruled.card), ruled.remedy, ruled.points, vote)
+
+
+def carries(ruled: Ruled) -> bool:
+    return ruled.vote is None or len(ruled.vote.ayes) > len(ruled.vote.noes)
+
+
+def is_about(ruled: Ruled, known: KnownPlay | None) -> bool:
+    play = known.now if known else None
+    return play is not None and play.seat == ruled.seat and (not ruled.card or parse_card(ruled.card) in play.cards)
+
+
+def with_old_ballots_checked(logged: Sequence[LoggedChange], events: Sequence[Event]) -> Iterator[LoggedChange]:
+    """Format 1 took a ballot from anyone, and left out the seats involved only when it counted."""
+    for each in logged:
+        if each.migrated and isinstance(ruled := each.change, Ruled) and ruled.vote:
+            barred = set(involved(ruling_of(ruled), events))
+            ayes, noes = (tuple(sorted(set(side) - barred)) for side in (ruled.vote.ayes, ruled.vote.noes))
+            yield replace(each, change=ruled.model_copy(update={"vote": Ballot(ayes=ayes, noes=noes)}))
+        else:
+            yield each
+
+
+def rulings_in(
+    logged: Sequence[LoggedChange], plays: Sequence[KnownPlay], events: Sequence[Event]
+) -> dict[tuple[int, int], Ruling]:
+    """The rulings whose plays are still as they were, by `LoggedChange.key`."""
+    return {
+        each.key: _as_cast(ruled, events)
+        for each in logged
+        if isinstance(ruled := each.change, Ruled) and (not ruled.play or is_about(ruled, find_play(plays, ruled.play)))
+    }
+
+
+def _as_cast(ruled: Ruled, events: Sequence[Event]) -> Ruling:
+    """The engine would leave out a voter who has since become involved, so it is then given the result alone."""
+    ruling = ruling_of(ruled)
+    if ruled.vote and {*ruled.vote.ayes, *ruled.vote.noes}.intersection(involved(ruling, events)):
+        return replace(ruling, vote=None if carries(ruled) else Vote(noes=ruled.vote.noes))
+    return ruling
