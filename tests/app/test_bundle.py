@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from nertz_engine import CASUAL, InputError, parse_game
+from nertz_engine import CASUAL, InputError, Seat, parse_game
 from nertz_vision.media import Recording
 from nertz_vision.sightings import Look
 from nertzcam.bundle import read_bundle, reading
@@ -19,11 +19,13 @@ from nertzcam.evaluation.trials import trial
 from nertzcam.record.changes import Ruled
 
 FIXTURE = Path(__file__).parent / "fixtures" / "bundle-1.zip"
+NAMES = "Annabel", "Bogdan"
 
 
 @pytest.mark.slow
 def test_a_corrected_hand_is_saved_while_it_is_still_filmed(server, host, demo_camera, scripted, demo_truth, tmp_path):
-    game, (true,) = scripted.start(server.session, ("Annabel", "Bogdan")), demo_truth["hands"]
+    seats = [Seat((name,), tuple(seat["at"])) for name, seat in zip(NAMES, demo_truth["seats"], strict=True)]
+    game, (true,) = scripted.start(server.session, seats), demo_truth["hands"]
     demo_camera(server.night).play(37.2)
 
     def save(**options):
@@ -41,12 +43,12 @@ def test_a_corrected_hand_is_saved_while_it_is_still_filmed(server, host, demo_c
     for flag in game.now.result.hands[0].flags:
         card = flag.card and str(flag.card)
         game.decide(Ruled(t=flag.t, seat=flag.seat, foul=flag.kind, card=card, remedy=None, reason="Bogdan says so"))
-    for seat, score in zip(sorted(range(2), key=lambda seat: game.now.seats[seat].at), true["seats"], strict=True):
+    for seat, score in enumerate(true["seats"]):
         game.count(seat, lake=score["lake"], nertz_left=score["nertz_left"])
     archive = save(video=True)
     text = archive.read("bundle.json").decode()
     index = json.loads(text)
-    assert [name for name in ("Annabel", "Bogdan") if name in text] == []
+    assert [name for name in NAMES if name in text] == []
     assert {change["kind"] for change in index["corrections"]} >= {"counted", "accused"}
     assert {"nertzcam", "python", "system", "opencv"} <= index["versions"].keys()
     (part,) = index["parts"]
