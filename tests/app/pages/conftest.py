@@ -1,6 +1,7 @@
 """The system's own Chromium or Chrome, driven by Playwright."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -52,3 +53,18 @@ def open_page(browser):
     for device in devices:
         device.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def control():
+    """Call it with the scoreboard and a label, to find that button under it, or else in its menu, which is opened."""
+
+    def control(page, label):
+        footer = page.locator("footer.controls")
+        found = footer.locator("button, a").filter(has_text=re.compile(f"^{re.escape(label)}(space)?$"))
+        found.wait_for(state="attached")
+        if not found.is_visible():
+            footer.get_by_text("More", exact=True).click()
+        return found
+
+    return control
