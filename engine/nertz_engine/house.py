@@ -93,7 +93,8 @@ def _rules_from(table: dict[str, Any]) -> Rules:
     for key, value in settings.items():
         rules = with_setting(rules, key, value)
     # A report must not pass changed rules off as built-in ones.
-    return rules if BUILT_IN.get(rules.name, rules) == rules else replace(rules, name=_DEFAULT_NAME)
+    namesake = BUILT_IN.get(name.strip().lower(), rules)
+    return rules if replace(namesake, name=name) == rules else replace(rules, name=_DEFAULT_NAME)
 
 
 def _handicaps(table: object) -> list[tuple[int, dict[str, Any]]]:

@@ -28,7 +28,7 @@ def nertzcam(tmp_path):
         for name, text in files.items():
             (tmp_path / name).write_text(text, encoding="utf-8")
         command = [sys.executable, "-m", "nertzcam", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
 
     return run
 
@@ -76,9 +76,10 @@ def test_bad_input_gets_one_line(nertzcam, arguments, cause):
     assert (result.returncode, result.stdout) == (1, "")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "ascii"])
 def test_printed_rules_are_a_house_rules_file_in_any_code_page(nertzcam, tmp_path, monkeypatch, encoding):
     monkeypatch.setenv("PYTHONIOENCODING", encoding)
     printed = nertzcam("rules", "--rules", "ours", ours='base = "nna"\nname = "Café Дом"').stdout
-    (tmp_path / "copy").write_text(printed)
+    assert 'name = "Café Дом"' in printed
+    (tmp_path / "copy").write_text(printed, encoding="utf-8")
     assert load_rules(tmp_path / "copy") == replace(NNA, name="Café Дом")

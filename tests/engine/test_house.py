@@ -52,6 +52,7 @@ def test_every_setting_is_printed():
     [
         ("target = 50", replace(CASUAL, name="house", target=50)),
         ('Call-Bonus = "+20"\nstacking = "No"', replace(CASUAL, name="house", call_bonus=20, stacking=False)),
+        ('name = "Casual"\ntarget = 50', replace(CASUAL, name="house", target=50)),
         ('name = "nna"\ntarget = 50.0', replace(NNA, name="house", target=50)),
     ],
 )

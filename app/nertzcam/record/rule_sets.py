@@ -22,6 +22,11 @@ class RuleSet(Strict):
 
 
 BUILT_IN_SETS = RuleSet(rules=CASUAL), RuleSet(rules=NNA, customs=Customs(partners_swap=True))
+_BUILT_IN_NAMES = {"casual", "nna", "tournament", "tournamentnna"}  # The pages call `nna` "Tournament (NNA)".
+
+
+def is_built_in_name(name: str) -> bool:
+    return "".join(filter(str.isalnum, name.casefold())) in _BUILT_IN_NAMES
 
 
 def with_winners_piles_grown(rules: Rules, hands: Iterable[HandResult]) -> Rules:

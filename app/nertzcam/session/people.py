@@ -1,12 +1,14 @@
 """Commands about the saved people. Each names a game, as all commands do, but applies to every game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from nertz_engine import InputError
+from nertzcam.record import JudgedGame
+from nertzcam.record.changes import Named, Sat, Swapped
 from nertzcam.record.fields import Name, PersonId
 from nertzcam.record.people import Person, PersonalHandicap, Roster
-from nertzcam.session.command import Command, Rank
+from nertzcam.session.command import Command, Rank, log_key
 from nertzcam.session.draft import Draft
 from nertzcam.session.errors import NotFoundError
 from nertzcam.session.handicaps import follow_handicaps
@@ -59,12 +61,26 @@ class MergePeople(Command):
         one, other = (person_named(roster, person).id for person in (self.person, self.into))
         if one == other:
             raise InputError("It takes two players to merge; choose another.")
-        if any({one, other} <= people for people in _people_in_each_game(draft)):
-            both = f"{roster.label(one)} and {roster.label(other)}"
-            raise InputError(f"{both} are in one game together, so are two people; edit that game's players first.")
+        for game in _games_with(draft, {one, other}):
+            self._leave_one_seat(draft, game, one, other)
         merged = (person for person in roster.by_id.values() if one in (person.id, person.merged_into))
         draft.save_people(*(person.model_copy(update={"merged_into": other}) for person in merged))
         follow_handicaps(draft, draft.current)
+
+    def _leave_one_seat(self, draft: Draft, game: JudgedGame, one: str, other: str) -> None:
+        """In a game that has both, one of them gives up a seat, and its hands if it has any."""
+        seat, others = _seat_of(game, one), _seat_of(game, other)
+        hands, others_hands = (_hands_of(game, each) for each in (seat, others))
+        if seat != others and hands and not others_hands:
+            _unseat(draft, game, other)
+            return
+        if seat != others and hands:
+            both = f"{game.roster.label(one)} and {game.roster.label(other)}"
+            if hands & others_hands or len(game.lineup[seat] + game.lineup[others]) > 2:
+                raise InputError(f"{both} are in one game together, so are two people; edit that game's players first.")
+            self.confirm(f"{both} each have hands in one game. Those would become one score, for good.", "Merge")
+            game = _hand_over(draft, game, seat, others)
+        _unseat(draft, game, one)
 
 
 class SeparatePerson(Command):
@@ -83,7 +99,7 @@ class SeparatePerson(Command):
 
 
 class RemovePerson(Command):
-    """Remove a person who is in no game, such as one added by mistake."""
+    """Remove a person who has played no hand, such as one added by mistake, and empty any seat of theirs."""
 
     kind: Literal["remove_person"] = "remove_person"
     person: PersonId
@@ -93,8 +109,12 @@ class RemovePerson(Command):
 
     def carry_out(self, draft: Draft) -> None:
         person = person_named(roster := draft.snapshot.roster, self.person)
-        if any(person.id in people for people in _people_in_each_game(draft)):
-            raise InputError(f"{roster.label(person.id)} is in a game; merge them with another player instead.")
+        for game in _games_with(draft, {person.id}):
+            if _hands_of(game, _seat_of(game, person.id)):
+                remedy = "take them out of its hands first, or merge them with another player"
+                raise InputError(f"{roster.label(person.id)} is in a game; {remedy}.")
+            _unseat(draft, game, person.id)
+        follow_handicaps(draft, draft.current)
         for entry in roster.by_id.values():
             if person.id in (entry.id, entry.merged_into):
                 draft.remove_person(entry.id)
@@ -120,8 +140,36 @@ def _confirm_namesake(command: Command, roster: Roster, name: str, action: str) 
         command.confirm(f"There is a player called {name} already. Go on only if this is someone else.", action)
 
 
-def _people_in_each_game(draft: Draft) -> Iterator[set[str]]:
+def _games_with(draft: Draft, people: set[str]) -> list[JudgedGame]:
+    """The games in which all of these people have a seat."""
     roster = draft.snapshot.roster
-    yield {roster.person(player).id for players in draft.current.lineup for player in players}
-    for listing in draft.snapshot.listings.values():
-        yield {roster.person(player).id for players in listing.lineup for player in players}
+    return [
+        draft.game(listing.id)
+        for listing in draft.snapshot.listings.values()
+        if people <= {roster.person(player).id for players in listing.lineup for player in players}
+    ]
+
+
+def _seat_of(game: JudgedGame, person: str) -> int:
+    return next(seat for seat in range(len(game.seats)) if person in game.people_at(seat))
+
+
+def _hands_of(game: JudgedGame, seat: int) -> set[int]:
+    return {hand.id for hand in game.hands if seat in hand.seats}
+
+
+def _unseat(draft: Draft, game: JudgedGame, person: str) -> None:
+    seat = _seat_of(game, person)
+    partners = tuple(other for other in game.people_at(seat) if other != person)
+    leaves = [] if partners else [Sat(seat=seat, playing=False)]
+    draft.log(game, [Named(seat=seat, players=partners), *leaves], game.record.next_hand)
+
+
+def _hand_over(draft: Draft, game: JudgedGame, seat: int, heir: int) -> JudgedGame:
+    """Give a seat's hands to another that played none of them, by changing their places wherever they took turns."""
+    is_swapped = False
+    for hand in game.hands:
+        if (heir if is_swapped else seat) in hand.seats:
+            game = draft.log(game, [Swapped(seats=(seat, heir))], *log_key(game, hand))
+            is_swapped = not is_swapped
+    return game

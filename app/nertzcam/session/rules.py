@@ -6,13 +6,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from nertz_engine import InputError, Rules
-from nertz_engine.rules import BUILT_IN
 from nertz_engine.settings import SETTINGS, Value, changes, with_setting
 from nertzcam.record import JudgedGame
 from nertzcam.record.changes import RulesChosen
 from nertzcam.record.fields import Name
 from nertzcam.record.judged_game import as_dealt
-from nertzcam.record.rule_sets import Customs, RuleSet
+from nertzcam.record.rule_sets import Customs, RuleSet, is_built_in_name
 from nertzcam.session.command import Command, Rank
 from nertzcam.session.draft import Draft
 from nertzcam.session.games import for_next_hand
@@ -23,7 +22,10 @@ from nertzcam.store.preferences import MAX_RULE_SETS
 
 
 class ChooseRules(Command):
-    """Choose the rules at the table, or after a win the next game's. Any change to `base` is saved under `name`."""
+    """Choose the rules at the table, or after a win the next game's.
+
+    Any change to `base` is saved under `name`. If `base` is a set of house rules, the new one takes its place.
+    """
 
     kind: Literal["choose_rules"] = "choose_rules"
     base: RuleSetName
@@ -52,19 +54,19 @@ class ChooseRules(Command):
         draft.log(game, [RulesChosen(rules=rules, rescored=rescored, customs=chosen.customs)])
 
     def _saved(self, draft: Draft, base: RuleSet) -> RuleSet:
-        if self.name.casefold() in BUILT_IN:
+        if is_built_in_name(self.name):
             raise InputError(f"The name {self.name} is taken by built-in rules; choose another.")
         rules = replace(base.rules, name=self.name)
         for key, value in self.settings.items():
             rules = with_setting(rules, key, value)
         saved = RuleSet(rules=rules, customs=self.customs or base.customs)
-        sets = {each.rules.name: each for each in draft.snapshot.preferences.house_rules}
-        if self.name != self.base and sets.get(self.name, saved) != saved:
-            self.confirm(f"There are rules called {self.name} already, and these would take their place.", "Replace")
-        sets[self.name] = saved
-        if len(sets) > MAX_RULE_SETS:
+        sets = {each.rules.name: each for each in draft.snapshot.preferences.house_rules if each != base}
+        for namesake in [name for name in sets if name.casefold() == self.name.casefold()]:
+            if sets.pop(namesake) != saved:
+                self.confirm(f"There are rules called {namesake} already, and these would take their place.", "Replace")
+        if len(sets) >= MAX_RULE_SETS:
             raise InputError(f"nertzcam keeps up to {MAX_RULE_SETS} sets of house rules; delete one first.")
-        draft.prefer(house_rules=tuple(sets.values()))
+        draft.prefer(house_rules=(*sets.values(), saved))
         return saved
 
 

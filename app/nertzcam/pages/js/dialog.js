@@ -59,3 +59,10 @@ export function topDialog() {
 export function closeDialog() {
   topDialog()?.close();
 }
+
+// Back and Forward close every dialog. The page's own moves fire this event too, but never to an address visited.
+addEventListener("popstate", ({ state }) => {
+  if (state?.isVisited) while (topDialog()) closeDialog();
+  else history.replaceState({ isVisited: true }, "");
+});
+history.replaceState({ isVisited: true }, "");

@@ -50,7 +50,7 @@ function Lineup({ game, first }) {
   const teamsBox = { type: "checkbox", name: "in_teams", checked: inTeams, onchange: () => setInTeams(!inTeams) };
   return [
     h("input", { type: "hidden", name: "way", value: way }),
-    game.hands.length > 0 &&
+    (game.hands.length > 0 || canRotate) &&
       h(
         "div.row",
         {},

@@ -1,7 +1,7 @@
 // Choosing the rules, and saving house rules under a name.
 
 import { command, useFetched } from "../api.js";
-import { ask, closeDialog } from "../dialog.js";
+import { ask, closeDialog, confirmDelete } from "../dialog.js";
 import { h } from "../dom.js";
 import { BUILT_IN, count, rulesName, signed } from "../words.js";
 import { button, choice, field } from "./common.js";
@@ -48,14 +48,18 @@ export function RulesField({ game, onchange }) {
 /** With no `saved` name, the form starts a new set from the rules in use. */
 function editRules(game, bounds, saved) {
   const name = { name: "name", required: true, maxlength: MAX_NAME, autocomplete: "off", defaultValue: saved };
-  const remove = async () => (await command(game, "delete_rules", { name: saved })) && closeDialog();
+  const remove = () => {
+    closeDialog();
+    const text = "Games that were played by them keep their scores.";
+    confirmDelete(`Delete the rules ${saved}?`, text, () => command(game, "delete_rules", { name: saved }));
+  };
   ask({
     title: "House rules",
     action: "Save and use",
     body: [
       field("Name for these rules", h("input", name)),
       ruleFields(game, bounds),
-      saved && h("div.row", {}, button("Delete these rules", remove, { class: "small" })),
+      saved && h("div.row", {}, button("Delete these rules…", remove, { class: "small" })),
     ],
     submit: (form) =>
       command(game, "choose_rules", { base: saved ?? "casual", name: form.get("name"), ...rulesIn(game, form) }),
