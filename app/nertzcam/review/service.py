@@ -2,8 +2,10 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
@@ -22,30 +24,32 @@ from nertzcam.session import Session
 
 _log = logging.getLogger(__name__)
 
+_PAUSE_SECONDS = 0.5
+
 
 class ScanProgress(BaseModel):
-    state: Literal["watching", "waiting", "copying", "stopped", "done"]
+    state: Literal["watching", "waiting", "queued", "copying", "stopped", "done"]
     share: float
     fault: str | None = None
 
 
-class _StoppedError(Exception):
-    pass
+class _InterruptedError(Exception):
+    """The job has been stopped, or another has gone ahead of it."""
 
 
 @dataclass
 class _Job:
     game_id: str
-    playhead: float | None
+    playhead: float | None = None
     stop: threading.Event = field(default_factory=threading.Event)
-    thread: threading.Thread | None = None
+    ended: threading.Event = field(default_factory=threading.Event)
     scan: RecordingScan | None = None
     copied: float | None = None
     fault: str | None = None
 
 
 class ReviewService:
-    """Serves any game's footage, and works on one recording at a time in a background thread."""
+    """Serves any game's footage, and works on one recording at a time in the background: the one asked for last."""
 
     def __init__(self, session: Session, is_live: Callable[[], bool]) -> None:
         """Background work waits while `is_live` is true, so that a hand on the table gets the processor."""
@@ -53,45 +57,59 @@ class ReviewService:
         self._is_live = is_live
         self._scrubbers = ScrubberPool()
         self._lock = threading.RLock()
-        self._job: _Job | None = None
+        self._jobs: dict[str, _Job] = {}
+        """By game, with the latest asked for at the end. It is replaced and never changed, so readers need no lock."""
+        self.exports: dict[str, float] = {}
+        """By game, the share that is done of a long export."""
         library.delete_partial_files(session)
 
     def footage(self, game: JudgedGame, hand: int, viewer: str = "") -> Footage:
         return Footage(segments_of(self.session, game, hand), self._scrubbers, viewer)
 
     def start(self, game_id: str, playhead: float | None = None) -> None:
-        """Start work on this recording, beginning with the hand at the playhead. Work on any other is stopped."""
+        """Work on this recording next, beginning with the hand at the playhead. Any other goes on afterwards."""
         with self._lock:
-            job = self._running(game_id)
-            if job and job.copied is None:
-                job.playhead = playhead
-            elif not job or share_watched(self._parts(game_id)) < 1:
-                self.stop()
-                self._job = job = _Job(game_id, playhead)
-                job.thread = threading.Thread(target=self._work, args=(job,), name="review", daemon=True)
-                job.thread.start()
+            if (job := self._running(game_id)) and job.copied is not None and self._is_unfinished(game_id):
+                self.stop(game_id)  # It has gone past its analysis, and there is more to watch.
+            running = self._running(game_id)
+            job = running or _Job(game_id)
+            job.playhead = playhead
+            self._jobs = {key: other for key, other in self._jobs.items() if key != game_id} | {game_id: job}
+            if not running:
+                threading.Thread(target=self._work, args=(job,), name="review", daemon=True).start()
 
     def steer(self, game_id: str, playhead: float) -> None:
         """Move the analysis to the hand at the playhead. Unlike `start`, this leaves stopped work stopped."""
-        with self._lock:
-            if job := self._running(game_id):
-                job.playhead = playhead
+        if job := self._running(game_id):
+            job.playhead = playhead
 
     def stop(self, game_id: str | None = None) -> None:
         with self._lock:
-            if (job := self._job) and job.thread and game_id in (None, job.game_id):
+            jobs = [job for job in self._jobs.values() if game_id in (None, job.game_id)]
+            for job in jobs:
                 job.stop.set()
-                job.thread.join()
+            for job in jobs:
+                job.ended.wait()
 
     def progress(self, game_id: str) -> ScanProgress:
         job = self._running(game_id)
-        if job and job.copied is not None:
-            return ScanProgress(state="copying", share=job.copied)
-        share = job.scan.share_done if job and job.scan else share_watched(self._parts(game_id))
-        if job and share_watched(self._parts(game_id)) < 1:
-            return ScanProgress(state="waiting" if self._is_live() else "watching", share=share)
-        fault = self._job.fault if self._job and self._job.game_id == game_id else None
+        if job and (copied := job.copied) is not None:
+            return ScanProgress(state="copying", share=copied)
+        share = scan.share_done if job and (scan := job.scan) else share_watched(self._parts(game_id))
+        if job and self._is_unfinished(game_id):
+            if self._is_live():
+                return ScanProgress(state="waiting", share=share)
+            return ScanProgress(state="watching" if self._has_turn(job) else "queued", share=share)
+        fault = last.fault if (last := self._jobs.get(game_id)) else None
         return ScanProgress(state="done" if share == 1 else "stopped", share=share, fault=fault)
+
+    @contextmanager
+    def exporting(self, game_id: str) -> Iterator[Callable[[float], None]]:
+        """Gives a function to call with the share of an export that is done, for the pages to show."""
+        try:
+            yield partial(self.exports.__setitem__, game_id)
+        finally:
+            self.exports.pop(game_id, None)
 
     def delete_files(self, game: JudgedGame) -> None:
         """Delete the game's videos, uploads and playback copies."""
@@ -107,24 +125,42 @@ class ReviewService:
         listing = self.session.snapshot.listings.get(game_id)
         return listing.parts if listing else ()
 
+    def _is_unfinished(self, game_id: str) -> bool:
+        return share_watched(self._parts(game_id)) < 1
+
     def _running(self, game_id: str) -> _Job | None:
-        job = self._job
-        return job if job and job.game_id == game_id and job.thread and job.thread.is_alive() else None
+        job = self._jobs.get(game_id)
+        return job if job and not job.ended.is_set() else None
+
+    def _has_turn(self, job: _Job) -> bool:
+        return job is next((each for each in reversed(self._jobs.values()) if not each.ended.is_set()), None)
 
     def _work(self, job: _Job) -> None:
         try:
-            if share_watched(self._parts(job.game_id)) < 1:
-                job.scan = RecordingScan(self.session, job.game_id, open_recognizer(), lambda: self._checkpoint(job))
-                self._checkpoint(job)
-                job.scan.run()
-            self._copy(job)
-        except _StoppedError:
-            pass
+            while not (job.stop.is_set() or self._take_turn(job)):
+                job.stop.wait(_PAUSE_SECONDS)
         except InputError as error:
             job.fault = str(error)
         except Exception:
             _log.exception("The review of a recording failed.")
             job.fault = "The analysis stopped on a fault, which the terminal shows. The video still plays."
+        finally:
+            job.ended.set()
+
+    def _take_turn(self, job: _Job) -> bool:
+        """False if the job is not done. While it waits it holds no networks or frames, and keeps the hands found."""
+        try:
+            self._checkpoint(job)
+            if self._is_unfinished(job.game_id):
+                job.scan = RecordingScan(self.session, job.game_id, open_recognizer(), lambda: self._checkpoint(job))
+                self._checkpoint(job)
+                job.scan.run()
+            self._copy(job)
+        except _InterruptedError:
+            return False
+        finally:
+            job.scan = job.copied = None
+        return True
 
     def _copy(self, job: _Job) -> None:
         copies = {copy_path(self.session, part): part for part in self._parts(job.game_id)}
@@ -139,11 +175,11 @@ class ReviewService:
                 make_copy(part.path, copy, after_frame)
 
     def _checkpoint(self, job: _Job) -> None:
-        """Run between frames, to pass on the playhead, give way to live play, and stop if told to."""
+        """Run between frames, to pass on the playhead, give way to live play or another job, and stop if told to."""
         if job.scan and job.playhead is not None:
             job.scan.playhead = job.playhead
             job.playhead = None
-        while self._is_live() and not job.stop.wait(0.5):
+        while self._is_live() and not job.stop.wait(_PAUSE_SECONDS):
             pass
-        if job.stop.is_set():
-            raise _StoppedError
+        if job.stop.is_set() or not self._has_turn(job):
+            raise _InterruptedError

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,14 +21,19 @@ _AFTER_SECONDS = 8.0
 _SOUND_SECONDS = 5.0  # Sound is written a piece at a time, or the file would hold it all back to interleave it.
 
 
-def write_truth(game: JudgedGame, hand: JudgedHand, footage: Footage, path: Path) -> None:
-    """Write a zip of the hand's video and its truth. The truth names no one, but the video has hands and voices."""
+def write_truth(
+    game: JudgedGame, hand: JudgedHand, footage: Footage, path: Path, on_progress: Callable[[float], None]
+) -> None:
+    """Write a zip of the hand's video and its truth. The truth names no one, but the video has hands and voices.
+
+    `on_progress` is called with the share that is done.
+    """
     first, last = hand.record.span
     segment = footage.segment_at((first + last) / 2)
     start = footage.frame_at(max(first - _BEFORE_SECONDS, segment.start)).t
     truth = truth_of(game, hand, start)
     video = path.with_suffix(".mp4")
-    truth["seconds"] = _write_video(footage, segment, start, last + _AFTER_SECONDS, video)
+    truth["seconds"] = _write_video(footage, segment, start, last + _AFTER_SECONDS, video, on_progress)
     with zipfile.ZipFile(path, "w") as archive:
         archive.write(video, video.name)
         archive.writestr(path.with_suffix(".json").name, json.dumps(truth))
@@ -81,7 +87,9 @@ def _named_rules(rules: Rules) -> Rules:
     return replace(base, columns=rules.columns)
 
 
-def _write_video(footage: Footage, segment: Segment, start: float, end: float, path: Path) -> float:
+def _write_video(
+    footage: Footage, segment: Segment, start: float, end: float, path: Path, on_progress: Callable[[float], None]
+) -> float:
     t = heard = 0.0
     with VideoWriter(path, segment.size, with_sound=True) as writer:
         for timed in footage.frames(start, end):
@@ -90,4 +98,5 @@ def _write_video(footage: Footage, segment: Segment, start: float, end: float, p
                 writer.add_sound(footage.sound(start + heard, _SOUND_SECONDS))
                 heard += _SOUND_SECONDS
             writer.write(t, timed.frame.bgr())
+            on_progress(t / max(min(end, segment.end) - start, 1))
     return round(t, 1)

@@ -50,6 +50,8 @@ class ReviewView(BaseModel):
     places: list[tuple[float, float] | None]
     changes: list[LogLine]
     fouls: dict[Foul, str]
+    exported: float | None
+    """The share that is done of a long export, while one is being made."""
 
 
 class HandDetail(BaseModel):
@@ -76,6 +78,7 @@ def view_review(reviews: ReviewService, game: JudgedGame, number: int) -> Review
         places=[seat.at for seat in game.seats],
         changes=log_lines(game),
         fouls={foul: sentence(game.words.say(foul.label)) for foul in Foul},
+        exported=reviews.exports.get(game.id),
     )
 
 

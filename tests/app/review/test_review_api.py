@@ -2,6 +2,7 @@ import io
 import json
 import random
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from itertools import pairwise
@@ -121,6 +122,18 @@ def test_the_analysis_stops_and_goes_on(host, game, eventually):
     assert state() == "watching"
 
 
+def test_a_second_video_goes_first_and_the_first_then_goes_on(server, host, tmp_path, film_numbers, eventually):
+    def state(recording):
+        return host.get(f"games/{recording}/review").json()["recording"]["progress"]["state"]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(server.reviews, "_is_live", lambda: True)  # So that the first cannot finish meanwhile.
+        videos = [film_numbers(tmp_path / f"{frames}.mp4", np.arange(frames) / 25) for frames in (10, 11)]
+        sent = [host.post("recordings?name=a.mp4", content=video.read_bytes()).json()["id"] for video in videos]
+        assert list(map(state, sent)) == ["waiting", "waiting"]
+    eventually(lambda: list(map(state, sent)) == ["done", "done"])
+
+
 def test_other_rules_for_a_recording_are_a_line_in_changes_that_can_be_undone(host, game):
     def shown():
         review = host.get(f"{game}/review").json()
@@ -178,10 +191,14 @@ def test_the_report_has_names_as_text_and_the_ruling_with_its_pictures(host, gam
 
 
 @pytest.mark.slow
-def test_a_checked_hand_is_exported_for_evaluate(host, game, tmp_path, demo_truth):
+def test_a_checked_hand_is_exported_for_evaluate(host, game, tmp_path, demo_truth, eventually):
     assert "not checked yet" in host.get(f"{game}/review/truth?hand=1").json()["detail"]
     decide(host, game, upholding(moments(host, game, "flag")[0]))
-    zipfile.ZipFile(io.BytesIO(host.get(f"{game}/review/truth?hand=1").content)).extractall(tmp_path / "checked")
+    with ThreadPoolExecutor() as pool:
+        export = pool.submit(host.get, f"{game}/review/truth?hand=1")
+        assert eventually(lambda: host.get(f"{game}/review").json()["exported"]) <= 1
+    assert host.get(f"{game}/review").json()["exported"] is None
+    zipfile.ZipFile(io.BytesIO(export.result().content)).extractall(tmp_path / "checked")
     (video,) = (tmp_path / "checked").glob("*.mp4")
     truth = json.loads(video.with_suffix(".json").read_text())
     assert truth["hands"][0]["seats"] == demo_truth["hands"][0]["seats"]

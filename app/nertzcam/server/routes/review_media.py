@@ -118,9 +118,11 @@ def make_report(context: ContextDep, game: GameDep, accusations: bool = False) -
 @router.get(
     "/truth", dependencies=HOST_ONLY, response_class=FileResponse, responses={200: {"content": {"application/zip": {}}}}
 )
-def make_truth(game: GameDep, footage: FootageDep, hand: HandQuery) -> FileResponse:
+def make_truth(context: ContextDep, game: GameDep, footage: FootageDep, hand: HandQuery) -> FileResponse:
     judged = hand_numbered(game, hand)
-    return download(f"nertz-{game.id}-hand-{hand}.zip", lambda path: write_truth(game, judged, footage, path))
+    with context.reviews.exporting(game.id) as on_progress:
+        name = f"nertz-{game.id}-hand-{hand}.zip"
+        return download(name, lambda path: write_truth(game, judged, footage, path, on_progress))
 
 
 @router.get(

@@ -6,6 +6,7 @@ import { button, notice, seatName } from "../parts/common.js";
 import { correctHand } from "../parts/counts.js";
 import { download } from "../parts/download.js";
 import { isAboutCounts } from "../words.js";
+import { isNamedInText } from "./moments.js";
 import { changePlay } from "./plays.js";
 import { raceResult, timeRace } from "./races.js";
 import { accuse, dismiss, rule } from "./rulings.js";
@@ -23,7 +24,13 @@ export function evidence(viewer, moment) {
     h(
       "div.row.apart.heading",
       {},
-      h("h2", {}, seat !== null && !finish && [seatName(game.seats[seat]), ": "], title, possible && "?"),
+      h(
+        "h2",
+        {},
+        seat !== null && !finish && !isNamedInText(moment) && [seatName(game.seats[seat]), ": "],
+        title,
+        possible && "?",
+      ),
       button("✕", () => viewer.change({ key: null, timing: null }), { class: "small", "aria-label": "Close" }),
     ),
     text && h(finish ? "p.verdict" : "p", {}, text),
@@ -37,14 +44,15 @@ export function evidence(viewer, moment) {
       h("p.muted", {}, h("b", {}, "The rule. "), charge.rule, charge.status === "open" && ` ${charge.certainty}`),
     charge && charge.status !== "open" && outcome(viewer, moment),
     finish && raceResult(viewer, moment),
-    h(
-      "div.row",
-      {},
-      viewer.canRule
-        ? decisions(viewer, moment)
-        : moment.kind === "play" && button("Accuse…", () => accuse(viewer, moment)),
-      segments.length > 0 && download("Clip", viewer.path("clip", { t, moment: key })),
-    ),
+    viewer.canChange &&
+      h(
+        "div.row",
+        {},
+        viewer.canRule
+          ? decisions(viewer, moment)
+          : moment.kind === "play" && button("Accuse…", () => accuse(viewer, moment)),
+        segments.length > 0 && download("Clip", viewer.path("clip", { t, moment: key })),
+      ),
   );
 }
 

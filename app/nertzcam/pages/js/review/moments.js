@@ -21,6 +21,13 @@ export function seatsOf({ seat, finish }) {
   return finish ? finish.finishers.map((finisher) => finisher.seat) : [seat];
 }
 
+/** A plain note or question is told by its text, which may name the seat itself. */
+const isToldByText = ({ title }) => ["Note", "Question"].includes(title);
+
+export function isNamedInText(moment) {
+  return isToldByText(moment) && moment.names_seat;
+}
+
 export function filtered({ moments, filter: { seat, card, pile, kind } }) {
   return moments.filter(
     (moment) =>
@@ -56,8 +63,8 @@ export function row(viewer, moment) {
       h(
         "span.what",
         {},
-        seat !== null && !finish && [seatName(viewer.game.seats[seat]), " "],
-        ["Note", "Question"].includes(title) ? text : title,
+        seat !== null && !finish && !isNamedInText(moment) && [seatName(viewer.game.seats[seat]), " "],
+        isToldByText(moment) ? text : title,
       ),
       status && h("small.muted", {}, status),
       kind === "play" && play.points !== 0 && h("b", {}, signed(play.points)),

@@ -12,6 +12,7 @@ import { chooser, uploadProgress } from "./upload.js";
 const STATES = {
   watching: "Analysing. You can look and rule meanwhile.",
   waiting: "The analysis waits while a hand is played live.",
+  queued: "The analysis goes on once another video is done.",
   copying: "Making a copy that is quick to jump in.",
   stopped: "The analysis is not finished.",
 };
@@ -23,8 +24,8 @@ export function recordingState(viewer) {
   const path = `games/${viewer.id}/review/analysis`;
   const inTheMiddle = () => markSeat(viewer, { x: viewer.segment.size[0] / 2, y: viewer.segment.size[1] / 2 });
   const [label, act] =
-    state === "stopped"
-      ? ["Analyse", () => send("PUT", path, { t: viewer.player.t })]
+    state === "stopped" || state === "queued"
+      ? [state === "queued" ? "This one first" : "Analyse", () => send("PUT", path, { t: viewer.player.t })]
       : ["Stop", () => send("DELETE", path)];
   return [
     uploadProgress(),

@@ -82,13 +82,21 @@ export function accuse(viewer, moment) {
   ask({
     title: "Accuse a player",
     action: "Put it to the table",
-    body: [
-      chargeFields(viewer, moment),
-      seatField("Accused by", "by", viewer.seats, null, "Someone watching"),
-      h("p.muted", {}, "No points change unless it is upheld."),
-    ],
+    body: h(AccusationFields, { viewer, moment }),
     submit: (form) => viewer.decide({ kind: "accused", ...about, ...chargeIn(form), by: numberIn(form, "by") }),
   });
+}
+
+function AccusationFields({ viewer, moment }) {
+  const [accused, setAccused] = useState(moment?.seat ?? viewer.seats[0]?.seat);
+  const others = viewer.seats.filter(({ seat }) => seat !== accused);
+  return h(
+    "div.stack",
+    { onchange: ({ target }) => target.name === "seat" && setAccused(Number(target.value)) },
+    chargeFields(viewer, moment),
+    h("div", { key: accused }, seatField("Accused by", "by", others, null, "Someone watching")),
+    h("p.muted", {}, "No points change unless it is upheld."),
+  );
 }
 
 export function audit(viewer) {

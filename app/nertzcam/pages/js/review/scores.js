@@ -46,12 +46,13 @@ export function breakdown(viewer, seat) {
       "div.row.apart",
       {},
       h("h2", {}, seatName(game.seats[seat])),
-      h(
-        "div.row",
-        {},
-        button("Player…", () => correctSeat(game, game.seats[seat]), { class: "small" }),
-        button("Edit…", () => correctHand(game, scored, seat), { class: "small" }),
-      ),
+      viewer.canChange &&
+        h(
+          "div.row",
+          {},
+          button("Player…", () => correctSeat(game, game.seats[seat]), { class: "small" }),
+          button("Edit…", () => correctHand(game, scored, seat), { class: "small" }),
+        ),
     ),
     sum(game, score),
     h(

@@ -16,12 +16,26 @@ export function sharing(viewer) {
       segments.length > 0 && download("Clip of this frame", viewer.path("clip", { t: player.t })),
       game.hands.length > 0 && download("Report of the game", viewer.path("report")),
       isAccused && download("Report with open accusations", viewer.path("report", { accusations: true })),
-      segments.length > 0 &&
-        review.spans[viewer.hand - 1]?.seen &&
-        button("Test the referee…", () => exportTruth(viewer)),
-      isHost && !review.recording && segments.length > 0 && button("Save for a bug report…", () => saveBundle(viewer)),
     ),
+    isHost && segments.length > 0 && forDevelopers(viewer),
+    review.exported !== null &&
+      h(
+        "div.progress",
+        {},
+        h("span", {}, "Exporting the hand"),
+        h("progress", { value: review.exported, "aria-label": "Export" }),
+      ),
   );
+}
+
+function forDevelopers(viewer) {
+  const { spans, recording, exported } = viewer.review;
+  const tools = [
+    spans[viewer.hand - 1]?.seen &&
+      button("Test the referee…", () => exportTruth(viewer), { disabled: exported !== null }),
+    !recording && button("Save for a bug report…", () => saveBundle(viewer)),
+  ].filter(Boolean);
+  return tools.length > 0 && h("details.developers", {}, h("summary", {}, "For developers"), h("div.row", {}, tools));
 }
 
 function saveBundle(viewer) {
@@ -49,6 +63,10 @@ function exportTruth(viewer) {
       h("p", {}, text),
       h("label.toggle", {}, h("input", { type: "checkbox", required: true }), "We have checked its plays and counts"),
     ],
-    submit: () => save("truth", viewer.path("truth")),
+    submit() {
+      // The dialog closes at once, and the page shows how far the export has got.
+      save("truth", viewer.path("truth"));
+      return true;
+    },
   });
 }

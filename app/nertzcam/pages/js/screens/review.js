@@ -12,6 +12,7 @@ import { sharing } from "../review/share.js";
 import { timeline } from "../review/timeline.js";
 import { paint, togglePlay, videoPanel } from "../review/video-panel.js";
 import { Viewer } from "../review/viewer.js";
+import { canChange, canRule } from "../rights.js";
 import { when } from "../words.js";
 
 const JUMP_SECONDS = 5;
@@ -21,11 +22,11 @@ export const refreshMs = 700;
 
 let current = null;
 
-export async function load({ role }, id, hand, what, time) {
+export async function load(live, id, hand, what, time) {
   current ??= { viewer: new Viewer(id, Number(hand) || 1, redraw), begun: false };
   const opened = current;
   const { viewer } = opened;
-  Object.assign(viewer, { isHost: role === "host", canRule: role === "host" || role === "referee" });
+  Object.assign(viewer, { isHost: live.role === "host", canRule: canRule(live), canChange: canChange(live, { id }) });
   await viewer.refresh();
   if (!opened.begun && opened === current) {
     opened.begun = true;
@@ -55,7 +56,7 @@ export function onKey(event) {
 /** Keep the address bar up to date, so that a reload or a shared link opens at the same moment. */
 function keepAddress({ address, player }) {
   const isStillHere = location.hash.startsWith("#/review/");
-  if (isStillHere && !player.playing && location.hash !== address) history.replaceState(null, "", address);
+  if (isStillHere && !player.playing && location.hash !== address) history.replaceState(history.state, "", address);
 }
 
 function redraw({ pictureOnly = false } = {}) {
@@ -66,8 +67,8 @@ function redraw({ pictureOnly = false } = {}) {
 
 /** Where no plays are known, people's own rulings are all there is, so their tools go beside the picture. */
 function content(viewer) {
-  const tools = [decisionButtons(viewer), recordingTools(viewer)];
-  const records = [changes(viewer), sharing(viewer)];
+  const tools = [viewer.canChange && decisionButtons(viewer), recordingTools(viewer)];
+  const records = [changes(viewer), viewer.canChange && sharing(viewer)];
   const [beside, below] = viewer.moments.some(({ kind }) => kind === "play")
     ? [
         [subject(viewer), knownTable(viewer)],
