@@ -6,6 +6,8 @@ import sys
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Being told to stop tidies up just as Ctrl-C does.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # So does closing the terminal.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
         from nertzcam.commands import cli
 

@@ -82,14 +82,17 @@ def test_ctrl_c_while_the_program_is_still_loading(tmp_path):
 @pytest.mark.parametrize(
     ("command", "stop"),
     [
-        ("score {video} --log game.nertz --overlay seen.mp4", signal.SIGINT),
-        ("score {video} --log game.nertz", signal.SIGTERM),
-        ("report {video} -o game.html", signal.SIGINT),
-        ("clip {video} --at 20 -o clip.mp4", signal.SIGINT),
+        ("score {video} --log game.nertz --overlay seen.mp4 --force", signal.SIGINT),
+        ("score {video} --log game.nertz --force", signal.SIGTERM),
+        ("watch {video} --overlay seen.mp4 --force", getattr(signal, "SIGHUP", None)),
+        ("report {video} -o game.html --force", signal.SIGINT),
+        ("clip {video} --at 20 -o clip.mp4 --force", signal.SIGINT),
         ("demo", signal.SIGINT),
     ],
 )
-def test_ctrl_c_in_mid_work_leaves_no_file_behind_and_spoils_none(command, stop, demo_video, tmp_path, eventually):
+def test_ctrl_c_in_mid_work_leaves_no_file_behind_and_spoils_none(
+    command, stop, demo_video, tmp_path, home, eventually
+):
     (folder := tmp_path / "work").mkdir()
     earlier = {folder / name: "earlier" for name in ("game.nertz", "seen.mp4", "game.html", "clip.mp4")}
     for path, text in earlier.items():
@@ -102,7 +105,7 @@ def test_ctrl_c_in_mid_work_leaves_no_file_behind_and_spoils_none(command, stop,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A job in the background ignores it.
     ) as process:
-        eventually(lambda: list(folder.rglob("*.part")))
+        eventually(lambda: [*folder.rglob("*.part"), *home.glob("watched/*")])
         process.send_signal(stop)
         assert (process.stderr.read(), process.wait()) == ("nertzcam: Interrupted.\n", 130)
     assert {path: path.read_text() for path in folder.iterdir()} == earlier

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nertz_engine import InputError
+from nertzcam.commands.outputs import Force, check_outputs
 from nertzcam.household.home import home
 
 if TYPE_CHECKING:
@@ -20,14 +21,14 @@ def clip(
     caption: Annotated[
         str | None, typer.Option(help="A line to show under the picture.", show_default="the play, once reviewed")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Cut a short captioned H.264 clip of one moment, ready to send."""
     from nertzcam.review.clip import ClipSubject, write_clip
     from nertzcam.review.footage import Footage, segment_of
     from nertzcam.review.scrubber_pool import ScrubberPool
 
-    if output.resolve() == video.resolve():
-        raise InputError(f"{output} is the recording itself, and would be overwritten; choose another name.")
+    check_outputs([output], force, [video])
     segment = segment_of(video)
     subject = _play_at(segment, at) or ClipSubject(video.name)
     if caption:

@@ -6,26 +6,24 @@ from typing import Annotated
 import typer
 
 from nertz_engine import InputError
+from nertzcam.commands.outputs import Force, check_outputs, write_whole
 from nertzcam.household.home import home
 
 
 def export(
     file: Annotated[Path, typer.Argument(metavar="FILE.zip", help="Where to write it. FILE.csv gets only the scores.")],
+    force: Force = False,
 ) -> None:
     """Write every player, game and set of house rules to one file, for another laptop to import."""
-    from nertz_vision.media.files import replacing, writing
     from nertzcam.session import Session
     from nertzcam.session.history import all_history
-    from nertzcam.store.archive import write_archive
+    from nertzcam.store.archive import archive_of
     from nertzcam.store.exports import all_hands_csv
 
     if (suffix := file.suffix.lower()) not in (".zip", ".csv"):
         raise InputError(f"{file} does not say which kind of file to write; end it with .zip or .csv.")
-    with replacing(file) as draft, Session(home()) as session:
+    check_outputs([file], force)
+    with Session(home()) as session:
         history = all_history(session)
-        with writing(file):
-            if suffix == ".zip":
-                write_archive(history, draft)
-            else:
-                draft.write_bytes(all_hands_csv(history.games).encode())
+    write_whole(file, archive_of(history) if suffix == ".zip" else all_hands_csv(history.games).encode())
     print(f"Wrote {len(history.games)} game{'s' * (len(history.games) != 1)} to {file}.")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from nertz_engine import InputError, load_rules
+from nertzcam.commands.outputs import Force, check_outputs, write_whole
 from nertzcam.commands.review import RulesOption, VideoArguments
 from nertzcam.household.home import home
 
@@ -15,9 +16,9 @@ def report(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="Where to write the page.")],
     rules: RulesOption = None,
     accusations: Annotated[bool, typer.Option("--accusations", help="Include those that no one has ruled on.")] = False,
+    force: Force = False,
 ) -> None:
     """Write a recorded game, with any rulings made on it, as one self-contained HTML page."""
-    from nertz_vision.media.files import replacing, writing
     from nertzcam.household.home import open_recognizer
     from nertzcam.output.progress import progress_bar, warn
     from nertzcam.review.html_report import html_report
@@ -28,8 +29,9 @@ def report(
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output} does not name a page; end it with .html.")
+    check_outputs([output], force, videos)
     chosen = load_rules(rules) if rules else None
-    with replacing(output) as draft, Session(home()) as session, progress_bar() as bar:
+    with Session(home()) as session, progress_bar() as bar:
         game_id = open_game(session, videos).id
         task = bar.add_task("Watching", total=1)
         if chosen:
@@ -41,7 +43,6 @@ def report(
         if not (game := session.game(game_id)).hands:
             troubles = (part.trouble for part in game.record.parts if part.trouble)
             raise InputError(next(troubles, f"No hand of Nertz was seen in {videos[0]}; give a whole game."))
-        with writing(output):
-            draft.write_text(html_report(session, game, accusations), encoding="utf-8")
+        write_whole(output, html_report(session, game, accusations).encode())
     for warning in filter(None, (part.warning for part in game.record.parts)):
         warn(warning)

@@ -37,4 +37,5 @@ def review(
             server.session.write(judge_recording_by, game_id, chosen)
         server.reviews.start(game_id)
         stay_open(f"{server.url}/#/review/{game_id}", browser=not no_browser)
+    server.session.check_saved()
     print(f"Stopped. The analysis and the rulings are saved in {home()}.")

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nertz_engine import judge_game, load_rules, write_game
+from nertzcam.commands.outputs import Force, check_outputs, write_whole
 from nertzcam.commands.review import VideoArguments
 from nertzcam.output.game_json import report
 
@@ -21,11 +22,11 @@ def score(
     ] = None,
     log: Annotated[Path | None, typer.Option(help="Also write the game here, in the notation.")] = None,
     overlay: Annotated[Path | None, typer.Option(help="Also write a video of what was seen.")] = None,
+    force: Force = False,
 ) -> None:
     """Score a recorded game, and flag its fouls."""
     from nertz_vision.inference import Referee
     from nertz_vision.media import Recording, VideoWriter, chapters_of
-    from nertz_vision.media.files import refuse_to_overwrite, replacing, writing
     from nertzcam.household.home import open_recognizer
     from nertzcam.output.progress import progress_bar, warn
     from nertzcam.output.scoreboard import print_scoreboard
@@ -33,14 +34,12 @@ def score(
     from nertzcam.recordings.overlay import Overlay, draw_game
     from nertzcam.recordings.watching import watch
 
-    refuse_to_overwrite([*videos, Path(rules), answers], [log, overlay])
+    check_outputs([log, overlay], force, [*videos, Path(rules), answers])
     referee = Referee(load_rules(rules))
     sheet = read_answers(answers) if answers else AnswerSheet()
     for (hand, seat), answer in sheet.seats.items():
         referee.tell(hand, seat, answer)
     with Recording(chapters_of(videos)) as recording, ExitStack() as outputs, progress_bar() as bar:
-        # Outputs are opened first, so that a bad path is refused before the long wait.
-        draft = log and outputs.enter_context(replacing(log))
         writer = overlay and outputs.enter_context(VideoWriter(overlay, recording.size))
         drawing = Overlay(referee.tracker)
         task = bar.add_task("Watching", total=recording.duration)
@@ -48,12 +47,11 @@ def score(
         game = watch(recording, referee, open_recognizer(), lambda t: bar.update(task, completed=t), note)
         game = answered(game, sheet)
         result = judge_game(game)
-        if log and draft:
-            with writing(log):
-                draft.write_text(write_game(game), encoding="utf-8")
         if writer:
             for t in drawing.write(recording.chapters, writer, lambda picture, t: draw_game(picture, t, result)):
                 bar.update(task, completed=t, description="Drawing")
+    if log:
+        write_whole(log, write_game(game).encode())
     for warning in recording.warnings:
         warn(warning)
     if as_json:

@@ -22,17 +22,14 @@ def serve(
 ) -> None:
     """Referee a game live, with a scoreboard in the browser. This is what `nertzcam` alone does."""
     from nertzcam.live.sources.webcam import ask_permission
-    from nertzcam.output.progress import warn
     from nertzcam.server.serving import serving, stay_open
 
     with serving(home(), port) as server:
         ask_permission()
         _start_camera(server.night, source)
         stay_open(server.url, browser=not no_browser)
-    if server.session.trouble:
-        warn(f"The latest scores could not be saved in {home()}; free some space, and type them in next time.")
-    else:
-        print(f"Stopped. The games are saved in {home()}.")
+    server.session.check_saved()
+    print(f"Stopped. The games are saved in {home()}.")
 
 
 def _start_camera(night: "GameNight", source: str | None) -> None:

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from nertzcam.commands.outputs import Force, check_outputs
+
 FORMAT = 1
 
 
@@ -14,10 +16,10 @@ def watch(
     video: Annotated[Path, typer.Argument(help="Any video of playing cards.", readable=False)],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     overlay: Annotated[Path | None, typer.Option(help="Also write a video of what was seen.")] = None,
+    force: Force = False,
 ) -> None:
     """Name each card in a video as it is put down or turned up."""
     from nertz_vision.media import Recording, VideoWriter
-    from nertz_vision.media.files import refuse_to_overwrite
     from nertz_vision.sightings import TableLost
     from nertz_vision.tracking import Arrivals, CardTracker
     from nertzcam.household.home import open_recognizer
@@ -25,7 +27,7 @@ def watch(
     from nertzcam.recordings.overlay import Overlay, draw_arrivals
     from nertzcam.recordings.watching import sightings_in
 
-    refuse_to_overwrite([video], [overlay])
+    check_outputs([overlay], force, [video])
     arrivals = Arrivals()
     lost_at = list[float]()
     tracker = CardTracker(arrivals.add)

@@ -121,11 +121,15 @@ class Recorder:
 
     def _has_room(self, t: float) -> bool:
         """Make room within the budget, or give up on this segment."""
-        videos, self._checked = self._session.videos, t
-        budget = self._session.snapshot.preferences.options.video_gigabytes * 1e9
-        if not videos.trim(budget, self._mp4.path if self._mp4 else None):
-            self._give_up("This hand's video has filled the whole budget; raise it in Set-up. Scoring goes on.")
-        elif videos.bytes_free() < RESERVE_BYTES:
+        session, self._checked = self._session, t
+        budget = session.snapshot.preferences.options.video_gigabytes * 1e9
+        session.keep_room()
+        if not session.trim_videos(budget, self._mp4.path.name if self._mp4 else None):
+            self._give_up(
+                "The video budget is filled by this hand and any with a flag open; rule on those, or raise it in "
+                "Set-up. Scoring goes on."
+            )
+        elif session.videos.bytes_free() < RESERVE_BYTES:
             self._give_up("The disk is nearly full, so video is not being saved; free some space. Scoring goes on.")
         return self.trouble is None
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from zipfile import is_zipfile
 
@@ -45,18 +46,15 @@ def all_history(session: Session) -> History:
 
 
 def import_file(session: Session, path: Path, name: str) -> Imported:
-    """Import a zip from `write_archive`, or a score sheet. `name` is what messages call the file."""
+    """Import a zip from `archive_of`, or a score sheet. `name` is what messages call the file."""
     if path.is_file() and path.stat().st_size > archive.MAX_BYTES:
         raise InputError(f"{name} is over the limit of {archive.MAX_BYTES // 10**6} MB; give a smaller file.")
     if name.lower().endswith((".xls", ".xlsx", ".ods", ".numbers")):
         raise InputError(f"{name} is a workbook; save its sheet as CSV, and import that.")
     if path.is_file() and (is_zipfile(path) or name.lower().endswith(".zip")):
-        imported = session.write(_merge, archive.read_archive(path, name), session.folder)
+        imported = session.commit(partial(_merge, history=archive.read_archive(path, name), folder=session.folder))
     else:
         imported = _import_sheet(session, path, name)
-    session.wait_for_disk()
-    if session.trouble:
-        raise InputError(f"The games of {name} could not be saved; free some space, and import it again.")
     return imported
 
 
@@ -67,7 +65,9 @@ def _import_sheet(session: Session, path: Path, name: str) -> Imported:
         history = new_in_sheet(sheet, session.snapshot)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    return replace(session.write(_merge, history, session.folder), known=len(sheet) - len(history.games))
+    return replace(
+        session.commit(partial(_merge, history=history, folder=session.folder)), known=len(sheet) - len(history.games)
+    )
 
 
 def _merge(draft: Draft, history: History, folder: Path) -> Imported:

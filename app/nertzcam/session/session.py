@@ -1,14 +1,15 @@
-"""One command at a time makes the next snapshot. Readers never wait, and the disk is written behind."""
+"""One command at a time makes the next snapshot. Readers never wait."""
 
 import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import ExitStack, closing
-from functools import lru_cache
+from contextlib import ExitStack, closing, suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
+from nertz_engine import InputError, Status, Topic
 from nertzcam.record import JudgedGame
 from nertzcam.record.fields import Speaker
 from nertzcam.session.command import Command
@@ -20,13 +21,14 @@ from nertzcam.store.videos import VideoStore
 
 _GAMES_KEPT_OPEN = 8
 _COMMANDS_REMEMBERED = 1000
+_LEAST_FREE_BYTES = 50_000_000  # With less than this on the disk, video is given up for the games.
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
 class Session:
-    """The one writer of the store in a folder. Any thread may read `snapshot`, or call `do` and `write`."""
+    """The one writer of the store in a folder. Any thread may read `snapshot`, or call any method."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -36,6 +38,7 @@ class Session:
         with ExitStack() as on_failure:
             self._store = store = on_failure.enter_context(closing(Store(folder)))
             self._load = lru_cache(_GAMES_KEPT_OPEN)(store.game)
+            self._stored_disputed = cache(lambda game_id: _disputed_videos(self.game(game_id)))
             self._saved: Future[None] = store.write({})
             self.snapshot = Snapshot("", store.preferences(), store.roster(), store.listings(), {})
             for game_id in store.left_open():
@@ -62,16 +65,26 @@ class Session:
         return find_game(self.snapshot, game_id, self._load)
 
     def do(self, command: Command, by: Speaker = "host") -> bool:
-        """Carry out a person's command, and wait until it is on the disk. False if it had been carried out before."""
+        """Carry out a person's command, if the disk will keep it. False if it had been carried out before."""
         if command.id not in self._done:
             self.game(command.game)  # Load the game before taking the lock, since a long one takes a while.
+        self.keep_room()
         with self._writing:
             if is_new := not self._has_done(command):
                 command.carry_out(draft := Draft(self.snapshot, self._load, by, command.id))
-                self._publish(draft)
+                self._commit(draft)
                 self._done.append(command.id)
-        self.wait_for_disk()
         return is_new
+
+    def commit(self, change: Callable[[Draft], _Result], dry_run: bool = False) -> _Result:
+        """Make a change that a person asked for, if the disk will keep it. A dry run only gives its result."""
+        if not dry_run:
+            self.keep_room()
+        with self._writing:
+            result = change(draft := Draft(self.snapshot, self._load))
+            if not dry_run:
+                self._commit(draft)
+            return result
 
     def write(
         self,
@@ -83,7 +96,9 @@ class Session:
         """Make a change of the program's own, such as the camera's report of a hand. It does not wait for the disk."""
         with self._writing:
             result = change(draft := Draft(self.snapshot, self._load), *arguments, **keywords)
-            self._publish(draft)
+            self.snapshot = draft.snapshot
+            if draft.writes:
+                self._saved = self._store.write(draft.writes)
             return result
 
     def wait_for_disk(self) -> None:
@@ -93,13 +108,49 @@ class Session:
         if self.trouble and self._saved.done():
             self._saved = self._store.write({})
 
+    def check_saved(self) -> None:
+        if self.trouble:
+            raise InputError(
+                f"What the camera saw last could not be saved in {self.folder}; free some space, and type it in."
+            )
+
+    def keep_room(self) -> None:
+        if (lacking := _LEAST_FREE_BYTES - self.videos.bytes_free()) > 0:
+            self.trim_videos(self.videos.bytes_used() - lacking)
+
+    def trim_videos(self, budget: float, filming: str | None = None) -> bool:
+        """As `VideoStore.trim`, sparing the file that is being written and any hand that awaits a ruling."""
+        if self.videos.bytes_used() <= budget:
+            return True
+        changed, games = self.snapshot.changed, self._store.games_by_video()
+        needed = {filming}.union(*map(_disputed_videos, changed.values()))
+
+        def is_needed(name: str) -> bool:
+            with suppress(InputError):  # A damaged game can have no ruling.
+                if name in games and games[name] not in changed:
+                    return name in self._stored_disputed(games[name])
+            return name in needed
+
+        return self.videos.trim(budget, is_needed)
+
     def _has_done(self, command: Command) -> bool:
         """Whether the command has been carried out. The log is searched too, since it outlasts a restart."""
         return command.id in self._done or any(
             entry.command == command.id for entry in self.game(command.game).record.log
         )
 
-    def _publish(self, draft: Draft) -> None:
-        self.snapshot = draft.snapshot
+    def _commit(self, draft: Draft) -> None:
         if draft.writes:
-            self._saved = self._store.write(draft.writes)
+            self._store.commit(draft.writes)
+        self.snapshot = draft.snapshot
+
+
+def _disputed_videos(game: JudgedGame) -> set[str]:
+    """The names of the videos of the hands that have a flag or an accusation open. The demo's are of no use."""
+    disputed = {
+        hand.id
+        for hand in game.hands
+        if any(flag.status is Status.OPEN for flag in hand.result.flags)
+        or any(question.topic is Topic.RULING for question in hand.questions)
+    }
+    return {video.name for video in game.record.videos if video.hand in disputed and not game.record.demo}

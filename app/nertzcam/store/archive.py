@@ -1,5 +1,6 @@
 """All history as one zip file: the people, the house rules and every game, but no video."""
 
+import io
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -62,13 +63,14 @@ class History:
     games: Sequence[JudgedGame]
 
 
-def write_archive(history: History, path: Path) -> None:
+def archive_of(history: History) -> bytes:
     index = _Index(format=FORMAT, people=list(history.roster.by_id.values()), house_rules=list(history.house_rules))
-    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
         archive.writestr(_INDEX, index.model_dump_json(indent=1))
         archive.writestr(_SHEET, all_hands_csv(history.games))
         for game in history.games:
             archive.writestr(f"{_GAMES}{game.id}.json", _stored(game.record).model_dump_json())
+    return file.getvalue()
 
 
 def read_archive(path: Path, name: str) -> History:

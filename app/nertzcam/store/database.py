@@ -1,16 +1,21 @@
 """The SQLite file. One process holds it at a time, and uses it from one thread."""
 
+import random
 import sqlite3
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from nertz_engine import InputError
 from nertzcam.store.migration import migrate_from_format_1
 from nertzcam.store.rows import DAMAGE, Writes
 from nertzcam.store.schema import FORMAT, columns, create_tables, has_the_tables
+
+RESERVE_BYTES = 10_000_000
+"""Held on the disk until the games need it. An evening takes a few megabytes."""
 
 
 class _DamagedError(InputError):
@@ -21,7 +26,7 @@ class _DamagedError(InputError):
 
 
 class Database:
-    """Runs every query on one thread. A write that the disk refuses is kept, and retried with the next."""
+    """Runs every query on one thread."""
 
     def __init__(self, folder: Path) -> None:
         self.trouble: str | None = None
@@ -36,6 +41,10 @@ class Database:
             except (OSError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 raise _open_error(self._path, error) from None
             resources.pop_all()
+        self._reserve = ExitStack()
+        with suppress(OSError):  # It has no name, so a crash leaves nothing behind. Zeros might be compressed.
+            reserve = self._reserve.enter_context(TemporaryFile(dir=folder, buffering=0))  # noqa: SIM115
+            reserve.write(random.randbytes(RESERVE_BYTES))
         self._thread = ThreadPoolExecutor(1, "disk")
 
     def read(self, query: str, *values: object) -> list[Any]:
@@ -51,25 +60,43 @@ class Database:
             raise _DamagedError(self._path) from error
 
     def write(self, writes: Writes) -> Future[None]:
-        """Queue the writes as one transaction, after all that were queued before."""
-        return self._thread.submit(self._flush, writes)
+        """Queue the writes as one transaction. If the disk refuses them, they are retried with the next."""
+        return self._thread.submit(self._write_behind, writes)
+
+    def commit(self, writes: Writes) -> None:
+        """Write now, after all that was queued. If the disk refuses, raise, and never write them."""
+        if error := self._thread.submit(self._flush, writes).result():
+            raise InputError(f"That could not be saved ({error}), so nothing has changed; free some space, and retry.")
 
     def close(self) -> None:
         self.write({})
         self._thread.shutdown()
+        self._reserve.close()
         self._connection.close()
 
-    def _flush(self, writes: Writes) -> None:
+    def _write_behind(self, writes: Writes) -> None:
         self._pending |= writes
+        if error := self._flush({}):
+            self.trouble = f"Scores cannot be saved ({error}). They are kept while nertzcam runs: free some space."
+
+    def _flush(self, writes: Writes) -> sqlite3.DatabaseError | None:
+        """Run what is pending and then `writes`, giving up the reserve if need be. Return any refusal."""
+        if self._run(writes):
+            self._reserve.close()
+            if error := self._run(writes):
+                return error
+        self._pending.clear()
+        self.trouble = None
+        return None
+
+    def _run(self, writes: Writes) -> sqlite3.DatabaseError | None:
         try:
             with self._connection:
-                for statement, values in self._pending.values():
+                for statement, values in (*self._pending.values(), *writes.values()):
                     self._connection.execute(statement, values)
         except sqlite3.DatabaseError as error:
-            self.trouble = f"Scores cannot be saved ({error}). They are kept while nertzcam runs: free some space."
-        else:
-            self._pending.clear()
-            self.trouble = None
+            return error
+        return None
 
 
 def _open_error(path: Path, error: Exception) -> InputError:
@@ -98,12 +125,12 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {setting}")
     with connection:
-        connection.execute("BEGIN")
+        connection.execute("BEGIN IMMEDIATE")  # This finds a read-only store now, and still opens one on a full disk.
         if version == 0:
             create_tables(connection)
         elif version == 1:
             migrate_from_format_1(connection)
         if not has_the_tables(connection):
             raise sqlite3.DatabaseError
-        # An existing store is written to as well, so that a read-only one is found now and not in the middle of a hand.
-        connection.execute(f"PRAGMA user_version = {FORMAT}")
+        if version < FORMAT:
+            connection.execute(f"PRAGMA user_version = {FORMAT}")

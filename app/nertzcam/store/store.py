@@ -44,6 +44,12 @@ class Store:
         with self._database.decoding():  # Rows that each read well may still not make a game.
             return judge(read_record(self._database.read, game_id), roster=roster)
 
+    def games_by_video(self) -> dict[str, str]:
+        return dict(self._database.read("SELECT name, game FROM videos"))
+
+    def commit(self, writes: Writes) -> None:
+        self._database.commit(writes)
+
     def write(self, writes: Writes) -> Future[None]:
         return self._database.write(writes)
 

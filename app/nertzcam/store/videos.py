@@ -2,7 +2,7 @@
 
 import secrets
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,11 +31,11 @@ class VideoStore:
     def bytes_free(self) -> int:
         return shutil.disk_usage(self.folder.parent).free
 
-    def trim(self, budget: float, keep: Path | None = None) -> bool:
-        """Delete the oldest videos until the rest fit in `budget` bytes. False if they still do not."""
+    def trim(self, budget: float, is_needed: Callable[[str], bool] = lambda _: False) -> bool:
+        """Delete the oldest videos that are not needed, until the rest fit in `budget` bytes. False if they do not."""
         used = self.bytes_used()
         for _, size, path in sorted(self._files()):
-            if used > budget and path != keep and discard(path):
+            if used > budget and not is_needed(path.name) and discard(path):
                 used -= size
         return used <= budget
 

@@ -10,7 +10,6 @@ from nertz_engine import InputError
 from nertzcam.record.game import Video
 from nertzcam.session import NotFoundError, Session
 from nertzcam.session.games import DeleteGame
-from nertzcam.session.players import CorrectPlayers
 from nertzcam.session.reports import add_video
 
 
@@ -18,18 +17,6 @@ def sql(home, script):
     home.mkdir(exist_ok=True)
     with closing(sqlite3.connect(home / "games.sqlite")) as connection:
         connection.executescript(script)
-
-
-def fill_the_disk(game):
-    game.session._store._database.read("PRAGMA max_page_count = 1")  # SQLite then fails as it does on a full disk.
-    while not game.session.trouble:
-        game.do(CorrectPlayers, seat=0, players=[f"Ann {len(game.now.record.log)}"], confirmed=True)
-
-
-def free_the_disk(session):
-    session._store._database.read("PRAGMA max_page_count = 100000")
-    session.try_saving_again()
-    session.wait_for_disk()
 
 
 def totals(session):
@@ -121,31 +108,6 @@ def test_a_read_only_folder_or_file(saved, scripted, name):
         with pytest.raises(InputError, match="cannot be written"):
             Session(home)
         assert (home / "games.sqlite").read_bytes() == before
-
-
-def test_scoring_goes_on_while_the_disk_is_full_and_is_saved_afterwards(home, scripted):
-    with Session(home) as session:
-        game = scripted.start(session, ["Ann"])
-        fill_the_disk(game)
-        game.type_in((9, 0))
-        assert "full" in session.trouble
-        assert game.totals == [9]
-        free_the_disk(session)
-        assert not session.trouble
-    with Session(home) as session:
-        assert session.game(game.id).record == game.now.record
-        assert totals(session) == [9]
-
-
-def test_a_past_game_keeps_its_corrections_while_the_disk_is_full(home, saved, scripted):
-    with Session(home) as session:
-        scripted.start(session)
-        fill_the_disk(past := scripted(session, saved))
-        past.count(0, lake=20)
-        assert past.totals == [20]
-        free_the_disk(session)
-    with Session(home) as session:
-        assert totals(session) == [20]
 
 
 def test_a_late_word_on_a_deleted_game_neither_revives_it_nor_stops_the_saving(home, saved, scripted):

@@ -20,7 +20,7 @@ from nertzcam.session.people import AddPerson, EditPerson
 from nertzcam.session.recordings import add_part
 from nertzcam.session.reports import add_recorded_hand, add_video, move_place
 from nertzcam.session.rules import ChooseRules
-from nertzcam.store.archive import write_archive
+from nertzcam.store.archive import archive_of
 from nertzcam.store.exports import all_hands_csv
 from nertzcam.store.player_records import standings
 
@@ -50,7 +50,7 @@ def other(tmp_path):
 @pytest.fixture
 def carry(tmp_path):
     def carry(source, target):
-        write_archive(all_history(source), tmp_path / "a.zip")
+        (tmp_path / "a.zip").write_bytes(archive_of(all_history(source)))
         return import_file(target, tmp_path / "a.zip", "a.zip")
 
     return carry

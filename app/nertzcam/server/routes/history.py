@@ -4,20 +4,18 @@ from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, Response
-from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from nertz_engine import InputError
 from nertzcam.record.fields import MAX_NAME
 from nertzcam.server.context import HOST_ONLY, ContextDep
-from nertzcam.server.downloads import download
 from nertzcam.server.history_view import HistoryView, view_history
 from nertzcam.server.person_view import PersonView, ProfileView, view_person, view_profile
 from nertzcam.server.routes.recordings import FileName
 from nertzcam.server.uploads import on_disk
 from nertzcam.session.history import all_history, import_file
 from nertzcam.session.people import person_named
-from nertzcam.store.archive import write_archive
+from nertzcam.store.archive import archive_of
 from nertzcam.store.exports import all_hands_csv
 
 router = APIRouter()
@@ -47,19 +45,18 @@ def show_history(context: ContextDep, since: date | None = None, until: date | N
 @router.get(
     "/history/zip",
     dependencies=HOST_ONLY,
-    response_class=FileResponse,
+    response_class=Response,
     responses={200: {"content": {"application/zip": {}}}},
 )
-def export_history(context: ContextDep) -> FileResponse:
-    return download(f"nertzcam-{date.today()}.zip", lambda path: write_archive(all_history(context.session), path))
+def export_history(context: ContextDep) -> Response:
+    return _attachment(archive_of(all_history(context.session)), "application/zip", "zip")
 
 
 @router.get(
     "/history/csv", dependencies=HOST_ONLY, response_class=Response, responses={200: {"content": {"text/csv": {}}}}
 )
 def export_hands(context: ContextDep) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="nertzcam-{date.today()}.csv"'}
-    return Response(all_hands_csv(all_history(context.session).games), media_type="text/csv", headers=headers)
+    return _attachment(all_hands_csv(all_history(context.session).games), "text/csv", "csv")
 
 
 @router.post("/history/imports", dependencies=HOST_ONLY)
@@ -70,3 +67,9 @@ def import_history(
         raise InputError(f"A hand is being played; import {name} once it has ended.")
     with on_disk(file, name) as path:
         return ImportView(outcome=str(import_file(context.session, path, name)))
+
+
+def _attachment(content: bytes | str, media_type: str, suffix: str) -> Response:
+    """Made in memory, so that history can be taken away from a laptop whose disk is full."""
+    headers = {"Content-Disposition": f'attachment; filename="nertzcam-{date.today()}.{suffix}"'}
+    return Response(content, media_type=media_type, headers=headers)

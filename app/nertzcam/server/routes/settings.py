@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from nertzcam.record.fields import Strict
 from nertzcam.server.context import HOST_ONLY, ContextDep
 from nertzcam.server.sharing import Invitation
+from nertzcam.session import UnconfirmedError
 from nertzcam.session.draft import Draft
 from nertzcam.store.preferences import CameraChoice, Options
 
@@ -48,10 +49,18 @@ def show_settings(context: ContextDep) -> SettingsView:
 @router.patch("/options", status_code=204)
 def set_options(context: ContextDep, options: Options, confirmed: bool = False) -> None:
     """Change the options that are given. The rest stay as they are, so that two changes made at once both hold."""
+    session, changes = context.session, options.model_dump(exclude_unset=True)
+    budget = options.video_gigabytes * 1e9
+    is_lowered = "video_gigabytes" in changes and budget < session.snapshot.preferences.options.video_gigabytes * 1e9
+    excess = session.videos.bytes_used() - budget if is_lowered else 0
     if not (options.referee or confirmed):
         context.night.check_turning_referee_off()
-    context.session.write(_change_options, options.model_dump(exclude_unset=True))
-    context.session.wait_for_disk()
+    if excess > 0 and not confirmed:
+        consequence = f"About {excess / 1e6:,.0f} MB of the oldest video would go. Hands with a flag open keep theirs."
+        raise UnconfirmedError(consequence, "Delete old video")
+    session.commit(lambda draft: _change_options(draft, changes))
+    if excess > 0:
+        session.trim_videos(budget)
 
 
 @router.put("/sharing", status_code=204)
