@@ -10,10 +10,12 @@ from nertzcam.household.home import home
 
 def import_(
     file: Annotated[Path, typer.Argument(help="A zip from `nertzcam export`, or a CSV score sheet.", readable=False)],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be imported, and store none.")] = False,
 ) -> None:
-    """Add the games and players in a file to those here. Games that are here already are passed over."""
+    """Add the games and players in a file to those here. A game that is here already is brought up to date."""
     from nertzcam.session import Session
     from nertzcam.session.history import import_file
 
     with Session(home()) as session:
-        print(import_file(session, file, str(file)))
+        imported = import_file(session, file, str(file), dry_run)
+    print(*imported.lines(), imported.summary(dry_run), sep="\n")

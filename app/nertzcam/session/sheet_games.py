@@ -1,15 +1,17 @@
 """Make games of a score sheet's rows, and people of its names."""
 
+import hashlib
 import re
-import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import takewhile
 
 from pydantic import TypeAdapter, ValidationError
 
-from nertz_engine import CASUAL, Hand, Handicap, InputError, Seat
+from nertz_engine import CASUAL, DECK, Hand, Handicap, InputError, Seat, Suit
 from nertz_engine.errors import quoted
+from nertz_engine.rules import SCORE_SHEET
 from nertzcam.record import GameRecord, HandRecord, Stage, judge
 from nertzcam.record.changes import Called, Change, Counted, Entry, Marked, Typed
 from nertzcam.record.fields import MAX_NAME, Name
@@ -17,32 +19,46 @@ from nertzcam.record.people import Person, Roster
 from nertzcam.session.draft import new_record
 from nertzcam.session.snapshot import Snapshot
 from nertzcam.store.archive import History
-from nertzcam.store.listing import Listing, listing_of
-from nertzcam.store.player_records import evening_of
-from nertzcam.store.score_sheet import SheetGame, SheetSeat
+from nertzcam.store.sheet.games import SheetGame, SheetSeat
+from nertzcam.store.sheet.scores import Possible
 
 _NAME: TypeAdapter[str] = TypeAdapter(Name)
 _GAME_ID = re.compile("[0-9a-f]{12}")
 
 
-def new_in_sheet(sheet: Sequence[SheetGame], snapshot: Snapshot) -> History:
-    """The sheet's games that are not here yet, with their people.
+def possible_here(snapshot: Snapshot) -> Possible:
+    """What one seat could have in one hand, by any rules and handicap on this laptop. A sheet gives no rules."""
+    every = [each.rules for each in snapshot.rule_sets()]
+    handicaps = (person.handicap.nertz_pile or 0 for person in snapshot.roster.people)
+    pile = max(*handicaps, *(rules.nertz_pile for rules in every))
+    least = min(pile * each.nertz_card + min(each.premature_nertz, each.false_timeout, each.cheating) for each in every)
+    most = max(len(DECK) * each.lake_card + len(Suit) * each.king_bonus + each.call_bonus for each in every)
+    return Possible(range(pile + 1), range(least, most + 1))
 
-    A game is known by its id, or else by having the same people with the same totals on the same evening.
-    """
-    people, games = _People(snapshot.roster), []
-    known: dict[object, list[Listing]] = {}
-    for listing in snapshot.played():
-        known.setdefault(_outcome(listing, snapshot.roster), []).append(listing)
-    for written in (game for game in sheet if game.label not in snapshot.listings):
-        if len(written.seats) == 1 and not _GAME_ID.fullmatch(written.label):
-            (alone,) = written.seats.values()
-            raise InputError(f"line {alone.line}: no one else is in this game; check its game and its date.")
-        game = judge(_record(written, people.lineup(written)), roster=people.roster)
-        twins = known.get(_outcome(listing := listing_of(game), people.roster), [])
-        if not any(not written.date or evening_of(twin) == evening_of(listing) for twin in twins):
-            games.append(game)
-    return History(people.roster, (), games)
+
+def history_in(sheet: Sequence[SheetGame], roster: Roster) -> History:
+    people = _People(roster)
+    records = {}
+    for game in sheet:
+        record = _record(game, people.lineup(game))
+        is_exported = _GAME_ID.fullmatch(game.label) and game.label not in records
+        game_id = game.label if is_exported else record.id
+        records[game_id] = replace(record, id=game_id)
+    return History(people.roster, (), [judge(record, roster=people.roster) for record in records.values()])
+
+
+def is_from_a_sheet(record: GameRecord) -> bool:
+    return record.rules.name == SCORE_SHEET and any(not one.command and one.by == "host" for one in record.log[:1])
+
+
+def is_undated(record: GameRecord) -> bool:
+    """Whether it is from a sheet with no dates, and so has the time of its import."""
+    return is_from_a_sheet(record) and 0 <= record.log[0].at.timestamp() - record.started < 1
+
+
+def as_imported(record: GameRecord) -> GameRecord:
+    """A sheet's game without the changes that people have made to it since."""
+    return replace(record, log=tuple(takewhile(lambda entry: not entry.command, record.log)))
 
 
 class _People:
@@ -61,8 +77,8 @@ class _People:
         return seats
 
     def _team(self, seat: SheetSeat) -> Iterator[str]:
-        is_one_name = seat.players.casefold() in self._by_label
-        for typed in [seat.players] if is_one_name else filter(None, map(str.strip, seat.players.split("&"))):
+        names = seat.names or ([seat.players] if seat.players.casefold() in self._by_label else seat.players.split("&"))
+        for typed in filter(None, map(str.strip, names)):
             yield self._by_label.get(typed.casefold()) or self._added(typed, seat.line)
 
     def _added(self, typed: str, line: int) -> str:
@@ -71,38 +87,33 @@ class _People:
         except ValidationError:
             raise InputError(f"line {line}: {quoted(typed)} is no name; give one of 1 to {MAX_NAME} letters.") from None
         if name.casefold() not in self._by_label:
-            self.roster = self.roster.with_people(person := Person(id=secrets.token_hex(6), name=name))
-            self._by_label[name.casefold()] = person.id
+            # Made from the name, so that the sheet still finds them after a new name, and on another laptop.
+            person_id = hashlib.sha256(name.casefold().encode()).hexdigest()[:12]
+            if person_id not in self.roster.by_id:
+                self.roster = self.roster.with_people(Person(id=person_id, name=name))
+            self._by_label[name.casefold()] = self.roster.person(person_id).id
         return self._by_label[name.casefold()]
 
 
 def _record(game: SheetGame, lineup: Sequence[Seat]) -> GameRecord:
     """A sheet's game as a record. A sheet gives no rules, so the game is set to end after the hands that it has."""
     seats = list(game.seats.values())
-    counted = len(set(game.hands) - game.uncounted)
+    hands = sorted({hand for seat in seats for hand in seat.scores})
+    counted = sum(game.hands[hand] for hand in hands)
     head_starts = tuple(Handicap(n, head_start=seat.head_start) for n, seat in enumerate(seats) if seat.head_start)
-    rules = replace(CASUAL, name="score sheet", hands=counted + (not game.is_finished), handicaps=head_starts)
+    rules = replace(CASUAL, name=SCORE_SHEET, hands=counted + (not game.is_finished), handicaps=head_starts)
     record, log = new_record(rules, lineup), []
-    for hand_id, hand in enumerate(game.hands, 1):
+    for hand_id, hand in enumerate(hands, 1):
         changes: list[Change] = [Typed()]
         changes += (Counted(seat=n, points=seat.scores[hand]) for n, seat in enumerate(seats) if hand in seat.scores)
         changes.append(Called(seats=tuple(n for n, seat in enumerate(seats) if hand in seat.called)))
-        changes += [Marked(mark="void")] if hand in game.uncounted else []
+        changes += [] if game.hands[hand] else [Marked(mark="void")]
         log.append(Entry(command="", at=datetime.now(UTC), by="host", changes=tuple(changes), hand=hand_id))
     started = game.date.timestamp() if game.date else record.started
     return replace(
         record,
-        id=game.label if _GAME_ID.fullmatch(game.label) else record.id,
         started=started,
         touched=started,
         hands=tuple(HandRecord(hand_id, Hand(), Stage.OVER, rules) for hand_id in range(1, len(log) + 1)),
         log=tuple(log),
-    )
-
-
-def _outcome(game: Listing, roster: Roster) -> object:
-    """A key that is equal for two games with the same people and scores."""
-    return frozenset(
-        (frozenset(roster.person(player).id for player in seat.players), seat.total, seat.hands, seat.best_hand)
-        for seat in game.summary.seats
     )

@@ -24,14 +24,14 @@ class Export(NamedTuple):
 
 
 def all_hands_csv(games: Iterable[JudgedGame]) -> str:
-    """Every hand of these games as CSV, in the form that `score_sheet` reads."""
+    """Every hand of these games as CSV, in the form that `sheet` reads."""
 
     def rows(game: JudgedGame) -> Iterator[_Row]:
         date = f"{datetime.fromtimestamp(game.record.started):%Y-%m-%d %H:%M}"
-        for row in _rows(game.result):
-            yield game.id, date, *row, game.rules.head_start_for(int(row[1])), _yes(game.is_won)
+        for *row, partner in _rows(game.result):
+            yield game.id, date, *row, game.rules.head_start_for(int(row[1])), _yes(game.is_won), partner
 
-    return _written(f"game,date,{_COLUMNS},head_start,finished", (row for game in games for row in rows(game)))
+    return _written(f"game,date,{_COLUMNS},head_start,finished,partner", (row for game in games for row in rows(game)))
 
 
 def _written(columns: str, rows: Iterable[_Row]) -> str:
@@ -47,11 +47,12 @@ def _rows(result: GameResult) -> Iterator[_Row]:
     for number, hand in enumerate(result.hands, 1):
         for score in hand.scores:
             totals[score.seat] += score.score * hand.counted
-            players = _as_text(" & ".join(result.game.seats[score.seat].players))
+            names = result.game.seats[score.seat].players
+            players, partner = _as_text(" & ".join(names)), _as_text("".join(names[1:]))
             cards: _Row = (score.lake, score.nertz_left, score.kings) if score.points is None else ("", "", "")
             points = score.bonus, score.penalty, score.score
             marks = map(_yes, (score.sure, score.seat in hand.callers, hand.counted))
-            yield number, score.seat, players, *cards, *points, *marks, totals[score.seat]
+            yield number, score.seat, players, *cards, *points, *marks, totals[score.seat], partner
 
 
 def _yes(mark: bool) -> str:
@@ -64,7 +65,7 @@ def _as_text(cell: str) -> str:
 
 
 EXPORTS = {
-    "csv": Export("csv", "text/csv", lambda result: _written(_COLUMNS, _rows(result))),
+    "csv": Export("csv", "text/csv", lambda result: _written(f"{_COLUMNS},partner", _rows(result))),
     "json": Export("json", "application/json", lambda result: json.dumps(report(result))),
     "notation": Export("nertz", "text/plain", lambda result: write_game(result.game)),
 }

@@ -85,7 +85,11 @@ def champions(games: Iterable[Listing], roster: Roster) -> list[str]:
 
 def evening_of(game: Listing) -> date:
     """The date of the evening on which a game started, in this computer's time zone."""
-    return (datetime.fromtimestamp(game.started) - _EVENING_ENDS).date()
+    return evening_at(datetime.fromtimestamp(game.started))
+
+
+def evening_at(moment: datetime) -> date:
+    return (moment - _EVENING_ENDS).date()
 
 
 def _merit(record: PlayerRecord) -> tuple[int, int, int]:

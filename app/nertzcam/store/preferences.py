@@ -9,8 +9,6 @@ from nertzcam.record.rule_sets import RuleSet
 
 MAX_ADDRESS = 1000
 MAX_RULE_SETS = 30
-SHEET_RULES = "score sheet"
-"""The name of the rules of a game that came from a score sheet. They only say when it ended."""
 
 
 class CameraChoice(Strict):

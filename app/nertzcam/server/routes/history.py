@@ -23,6 +23,7 @@ router = APIRouter()
 
 class ImportView(BaseModel):
     outcome: str
+    lines: list[str]
 
 
 @router.get("/people")
@@ -61,12 +62,16 @@ def export_hands(context: ContextDep) -> Response:
 
 @router.post("/history/imports", dependencies=HOST_ONLY)
 def import_history(
-    context: ContextDep, name: FileName, file: Annotated[bytes, Body(media_type="application/octet-stream")] = b""
+    context: ContextDep,
+    name: FileName,
+    file: Annotated[bytes, Body(media_type="application/octet-stream")] = b"",
+    dry_run: bool = False,
 ) -> ImportView:
     if context.night.is_in_play():  # A large import would hold up the referee's reports.
         raise InputError(f"A hand is being played; import {name} once it has ended.")
     with on_disk(file, name) as path:
-        return ImportView(outcome=str(import_file(context.session, path, name)))
+        imported = import_file(context.session, path, name, dry_run)
+    return ImportView(outcome=imported.summary(dry_run), lines=imported.lines())
 
 
 def _attachment(content: bytes | str, media_type: str, suffix: str) -> Response:
