@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,12 +19,25 @@ class Laid:
 def any_pile(rng: np.random.Generator) -> list[Laid]:
     """One pile, or a few side by side, from the most covered card to the top one."""
     kinds = (_single, _column, _row, _heap, _squared, _fan, _cascade, _face_down)
-    return kinds[rng.choice(len(kinds), p=(0.11, 0.19, 0.15, 0.19, 0.1, 0.06, 0.14, 0.06))](rng)
+    return kinds[rng.choice(len(kinds), p=(0.09, 0.17, 0.13, 0.16, 0.08, 0.2, 0.12, 0.05))](rng)
 
 
 def small_pile(rng: np.random.Generator) -> list[Laid]:
+    if rng.random() < 0.4:
+        return _fan(rng, most=8)
     below = Laid(rng.normal(0, 4), rng.uniform(-28, 6), rng.normal(0, 0.12), rng.random() < 0.8)
     return [below, Laid(0, 0, 0)] if rng.random() < 0.4 else [Laid(0, 0, 0)]
+
+
+def ribbon(rng: np.random.Generator, steps: Sequence[float], bend: float = 0) -> list[Laid]:
+    """Each card's index is a step to the right of the last. A `bend`, in radians a millimetre, makes a fan of it."""
+    angles = np.cumsum([0, *steps]) * bend
+    headings = np.exp(1j * (angles - angles.mean()))
+    corners = np.cumsum([0, *(steps * headings[:-1])]) + 1j * headings * rng.normal(0, 1.5, len(angles))
+    middles = corners + headings * (31 + 44j)
+    middles -= middles.mean()
+    turns = np.angle(headings) + rng.normal(0, 0.015, len(angles))
+    return [Laid(at.real, at.imag, turn) for at, turn in zip(middles.tolist(), turns.tolist(), strict=True)]
 
 
 def _single(_: np.random.Generator) -> list[Laid]:
@@ -62,13 +76,14 @@ def _squared(rng: np.random.Generator) -> list[Laid]:
     return [*below, Laid(0, 0, 0)]
 
 
-def _fan(rng: np.random.Generator) -> list[Laid]:
-    count = int(rng.integers(2, 7))
-    step = rng.uniform(9, 45)
-    turn = rng.uniform(0, 0.22)
-    step *= -1 if rng.random() < 0.2 else 1
-    places = np.arange(count) - count / 2
-    return [Laid(n * step, abs(step) * turn * n**2 / 2 + rng.normal(0, 2), n * turn * np.sign(step)) for n in places]
+def _fan(rng: np.random.Generator, most: int = 13) -> list[Laid]:
+    """Or a ribbon. Most are tight, some cards stick to the next, and a left hand spreads the other way."""
+    usual = rng.uniform(8, 19) if rng.random() < 0.8 else rng.uniform(19, 45)
+    steps = usual * rng.lognormal(0, rng.uniform(0.05, 0.4), rng.integers(2, most))
+    stuck = rng.random(len(steps)) < 0.04
+    steps[stuck] = rng.uniform(0, 4, stuck.sum())
+    cards = ribbon(rng, steps.tolist(), rng.choice([0, rng.uniform(0, 0.16)]) / usual)
+    return [Laid(-card.x, card.y, -card.angle) for card in cards] if rng.random() < 0.15 else cards
 
 
 def _cascade(rng: np.random.Generator) -> list[Laid]:

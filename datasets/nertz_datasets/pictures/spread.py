@@ -13,6 +13,7 @@ from nertz_datasets.art import Art, Deck, faces
 from nertz_datasets.art.glyphs import suit_signs
 from nertz_datasets.art.patterns import draw_back
 from nertz_datasets.paint import Image, Shadow, paste, project, rectangle
+from nertz_datasets.pictures.piles import ribbon
 from nertz_engine import DECK, Card
 
 DUTCH = ("A", *faces.ENGLISH[1:10], "B", "V", "H")
@@ -38,6 +39,22 @@ def in_rows(deck: Deck, cards: Sequence[Card], rng: np.random.Generator, per_row
     places = np.column_stack([(columns - columns.max() / 2) * 76, (rows - rows.max() / 2) * 104])
     places += rng.normal(0, 1.5, places.shape)
     return [(deck.face(card), (x, y), rng.normal(0, 0.03)) for card, (x, y) in zip(cards, places.tolist(), strict=True)]
+
+
+def in_ribbon(
+    deck: Deck,
+    cards: Sequence[Card],
+    rng: np.random.Generator,
+    step_mm: float,
+    bend: float = 0,
+    middle: tuple[float, float] = (0, 0),
+) -> list[Lying]:
+    """Spread cards about evenly from left to right. A `bend`, in radians a millimetre, makes a fan of them."""
+    places = ribbon(rng, (step_mm * rng.uniform(0.93, 1.07, len(cards) - 1)).tolist(), bend)
+    return [
+        (deck.face(card), (middle[0] + place.x, middle[1] + place.y), place.angle)
+        for card, place in zip(cards, places, strict=True)
+    ]
 
 
 def lettered_deck(rng: np.random.Generator, ranks: tuple[str, ...] = faces.ENGLISH, **style: object) -> Deck:

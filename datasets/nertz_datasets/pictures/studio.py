@@ -150,7 +150,9 @@ class _Table:
         self.cards: list[PicturedCard] = []
         self.decoys: list[Points] = []
         x, y = rng.normal(0, 0.5, 2) * px_per_mm
-        self._card_shadow = Shadow((x, y), rng.uniform(0.8, 1.8) * px_per_mm, rng.uniform(0.1, 0.65))
+        # Flat cards in soft light cast next to no shadow, and then a ribbon looks like one long card.
+        darkness = rng.uniform(0.1, 0.65) if rng.random() < 0.65 else rng.uniform(0, 0.1)
+        self._card_shadow = Shadow((x, y), rng.uniform(0.8, 1.8) * px_per_mm, darkness)
 
     def free_places(self, tries: int, apart_mm: float) -> list[Points]:
         places: list[Points] = []

@@ -139,7 +139,8 @@ def _for_readers(
     indices = [pose.point(*part.anchor) for _, part, pose, _ in parts if part.is_index]
     for number, part, pose, clear in parts:
         pictured = picture.cards[number]
-        if pictured.card and clear:
+        # An index that is half covered will be found in a tight fan, so the reader must learn how much it says.
+        if pictured.card and (clear or part.is_index):
             crops.append((pose, part, DECK.index(pictured.card)))
         elif not pictured.card and (pictured.face_up or rng.random() < 0.3):
             crops.append((pose, part, NOT_A_CARD))
@@ -163,9 +164,9 @@ def _as_found(picture: Picture, parts: list[_Found], finds: list[Find]) -> Itera
             if part.is_index == find.part.is_index
         ]
         off, card, clear = min(near, key=lambda found: found[0], default=(np.inf, None, False))
-        if off < 1 and card and clear:
+        if off < 1 and card and (clear or find.part.is_index):
             yield find.pose, find.part, DECK.index(card)
-        elif off > 1.7 or not card:
+        elif off > (1.25 if find.part.is_index else 1.7) or not card:  # A pip may be very near an index.
             yield find.pose, find.part, NOT_A_CARD
 
 
