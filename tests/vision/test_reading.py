@@ -8,7 +8,7 @@ import pytest
 
 from nertz_datasets.art import Art
 from nertz_datasets.paint import paste, rectangle
-from nertz_datasets.pictures.spread import in_rows, lettered_deck, spread
+from nertz_datasets.pictures.spread import in_ribbon, in_rows, lettered_deck, spread
 from nertz_engine import DECK, Card
 from nertz_vision.reading.piles import sort_into_piles
 from nertz_vision.reading.recognizer import CardRecognizer
@@ -90,6 +90,31 @@ def test_a_fan_and_a_messy_pile(recognizer, deck):
     found_fan, found_heap = piles(recognizer, spread(felt(), fan + heap, 1.5))
     assert found_fan == ["4D", "8S", "KH"]
     assert found_heap[-1] == "4C"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_fans_that_touch_are_each_read_in_order(recognizer, deck, seed):
+    rng = np.random.default_rng(seed)
+    hands = [[DECK[n] for n in hand] for hand in rng.permutation(52)[:20].reshape(2, 10)]
+    upper, lower = (
+        in_ribbon(deck, hand, rng, 15, 0.007, at) for hand, at in zip(hands, ((-60, -40), (45, 50)), strict=True)
+    )
+    found = piles(recognizer, spread(felt((560, 400)), upper + lower, 1.2))
+    assert found == [[str(card) for card in hand] for hand in hands]
+
+
+def test_neighbours_in_a_ribbon_that_read_alike_are_two_cards(recognizer, deck, rng):
+    ribbon = ["6C", "6C", "9H", "9H", "9H", "KS"]
+    assert piles(recognizer, spread(felt(), in_ribbon(deck, list(map(Card.parse, ribbon)), rng, 16), 1.2)) == [ribbon]
+
+
+def test_a_card_that_shows_no_index_is_counted_but_not_named(recognizer, deck, rng):
+    lying = in_ribbon(deck, SOME, rng, 16)
+    blank = deck.cut(np.full((8, 8, 3), 255, np.uint8))
+    lying[3] = (blank, *lying[3][1:])
+    picture = spread(felt(), lying, 1.2)
+    (pile,) = sort_into_piles(recognizer.detector, picture, recognizer.search(picture))
+    assert ([card.card for card in pile.cards], pile.unnamed) == (SOME[:3] + SOME[4:], 1)
 
 
 def test_one_card_with_two_corners_and_two_alike_side_by_side(recognizer, deck):

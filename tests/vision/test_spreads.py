@@ -56,7 +56,7 @@ def test_two_fans_that_overlap_are_apart(start):
 
 def test_columns_that_touch_are_apart():
     cards = [lying((x, 0.35 * n), whole=n == 2) for x in (0, 1) for n in range(3)]
-    assert orders(cards) == [(0, 1, 2), (3, 4, 5)]
+    assert set(find_spreads(cards)) == {Spread((0, 1, 2), sideways=False), Spread((3, 4, 5), sideways=False)}
 
 
 def test_a_card_that_shows_only_its_far_index_keeps_its_place():
@@ -66,5 +66,7 @@ def test_a_card_that_shows_only_its_far_index_keeps_its_place():
 
 
 def test_a_gap_counts_in_an_even_ribbon_only():
-    assert find_spreads(laid([0.25, 0.25, 0.5, 0.25, 0.25, 0.25])) == [Spread(tuple(range(7)), unnamed=1)]
-    assert find_spreads(laid([0.25, 0.15, 0.5, 0.35, 0.2, 0.25])) == [Spread(tuple(range(7)), unnamed=0)]
+    assert find_spreads(laid([0.25, 0.25, 0.5, 0.25, 0.25, 0.25])) == [
+        Spread(tuple(range(7)), unnamed=1, sideways=True)
+    ]
+    assert find_spreads(laid([0.25, 0.15, 0.5, 0.35, 0.2, 0.25])) == [Spread(tuple(range(7)), sideways=True)]

@@ -57,6 +57,7 @@ def _as_json(path: Path, piles: list[Pile], drawing: Path | None) -> dict[str, A
                 "at": [round(along) for along in pile.at.tolist()],
                 "cards": [str(card.card) for card in pile.cards],
                 "chances": [round(card.chance, 4) for card in pile.cards],
+                "unnamed": pile.unnamed,
             }
             for pile in piles
         ],
@@ -70,6 +71,8 @@ def _as_text(path: Path, piles: list[Pile], drawing: Path | None) -> str:
     lines = [f"{path}: {len(piles) or 'no'} pile{'' if len(piles) == 1 else 's'}"]
     for pile in piles:
         names = " ".join(card_name(card.card, card.chance) for card in pile.cards)
+        if pile.unnamed:
+            names = f"{names} and {pile.unnamed} unnamed" if names else f"{pile.unnamed} unnamed"
         lines.append(f"  at {pile.at[0]:4.0f},{pile.at[1]:4.0f}  {names or 'face down'}")
     if not all(card.sure for pile in piles for card in pile.cards):
         lines.append("  ? marks a card that could be misread.")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from nertz_models.detector import Find
 from nertz_models.pose import Image, Part, Pose, Vector
 from nertz_models.reader import Read, Reader, normalised
 from nertz_vision.reading.corners import are_one_card, pose_through
+from nertz_vision.reading.fanned import are_neighbours, fanned_reads, is_seen_through
 
 SURE = 0.9
 """A name with a lower chance than this is shown as unsure."""
@@ -87,16 +89,26 @@ def read_cards(reader: Reader, picture: Image, finds: Sequence[Find]) -> list[Fo
     reads = sorted(
         (read for read in reads if read.is_card > 0.2), key=lambda read: (read.find.part.is_index, -_presence(read))
     )
+    if fanned := fanned_reads(reads):
+        repeats = set(chain(*fanned.values()))
+        faces = [read for read in reads if not (read.find.part.is_index or is_seen_through(read.find.pose, fanned))]
+        reads = [*faces, *fanned, *(read for read in reads if read.find.part.is_index and read not in repeats)]
     cards: list[FoundCard] = []
     for read in reads:
         at = read.find.pose.centre.tolist()
-        misfits = {n: _misfit(card, read) for n, card in enumerate(cards) if card.is_within(1, at)}
+        misfits = {
+            n: _misfit(card, read)
+            for n, card in enumerate(cards)
+            if card.is_within(1, at) and not are_neighbours((*card.reads, read), fanned)
+        }
         if misfits and misfits[n := min(misfits, key=misfits.__getitem__)] < 1:
             if not any(_repeats(read.find, other.find) for other in cards[n].reads):
                 cards[n] = FoundCard(cards[n].pose, (*cards[n].reads, read))
         else:
             cards.append(FoundCard(read.find.pose, (read,)))
-    cards = _joined([card for card in cards if card.presence > _LEAST_PRESENCE])
+    # An index in a row is a card, however hard it is to name.
+    cards = [card for card in cards if card.presence > _LEAST_PRESENCE or not fanned.keys().isdisjoint(card.reads)]
+    cards = _joined(cards, fanned)
     for find in sorted(finds, key=lambda find: -find.score):
         is_back = find.part is Part.BACK and find.score > _LEAST_BACK_SCORE
         if is_back and all(_apart(find.pose, card.pose) > 0.35 for card in cards if card.whole):
@@ -112,12 +124,13 @@ def without_jokers(cards: list[FoundCard]) -> list[FoundCard]:
     return [card for card in cards if not card.face_up or card.indices or card.sure]
 
 
-def _joined(cards: list[FoundCard]) -> list[FoundCard]:
+def _joined(cards: list[FoundCard], fanned: Collection[Read]) -> list[FoundCard]:
     joined: list[FoundCard] = []
     for card in cards:
         at = card.pose.centre.tolist()
         for n, other in enumerate(joined):
-            if other.is_within(2, at) and (both := _as_one(other, card)):
+            may_be_one = other.is_within(2, at) and not are_neighbours(other.reads + card.reads, fanned)
+            if may_be_one and (both := _as_one(other, card)):
                 joined[n] = both
                 break
         else:

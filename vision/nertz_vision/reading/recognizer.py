@@ -11,6 +11,7 @@ from nertz_models.pose import Image, flipping
 from nertz_models.reader import Reader
 from nertz_models.runtime import WEIGHTS
 from nertz_vision.reading.cards import FoundCard, read_cards, without_jokers
+from nertz_vision.reading.closer import look_closer
 from nertz_vision.reading.mirror import is_mirrored
 from nertz_vision.reading.scale import find_at_any_scale
 from nertz_vision.reading.slant import find_from_above
@@ -33,4 +34,6 @@ class CardRecognizer:
 
     def search(self, picture: Image) -> list[FoundCard]:
         """Every card in a picture of any scale and slant."""
-        return without_jokers(read_cards(self.reader, picture, self.find(picture)))
+        finds = self.find(picture)
+        finds = look_closer(self.detector, picture, finds) or finds
+        return without_jokers(read_cards(self.reader, picture, finds))

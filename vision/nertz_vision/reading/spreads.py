@@ -19,12 +19,12 @@ from nertz_models.pose import CARD_ASPECT, Part, Pose, Vector
 
 # From one index to the next, in card widths across and down the card. Cards further apart lie side by side.
 _STEPS_ACROSS = (-0.3, 0.88)
-_STEPS_DOWN = (-0.55, 1.15)
+_STEPS_DOWN = (-0.7, 1.15)
 _MOST_TURN = math.radians(50)
 # What counts against a step, on a scale where 1 rules it out.
 _HIDDEN_INDEX = 0.3
-_OTHER_SIDE = 0.3
 _COVERS_AN_INDEX = 0.3
+_COVERS_A_FACE = 0.05
 
 _EVEN = 0.2  # Of the usual step.
 _LEAST_EVEN_STEPS = 4
@@ -43,10 +43,14 @@ class LyingCard(Protocol):
 
 @dataclass(frozen=True)
 class Spread:
-    """`cards` are places in the input, from the most covered to the top one. Gaps show `unnamed` more."""
+    """`cards` are places in the input, from the most covered to the top one. Gaps show `unnamed` more.
+
+    A fan or ribbon runs `sideways`. A column, a cascade and a lone card do not.
+    """
 
     cards: tuple[int, ...]
     unnamed: int = 0
+    sideways: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,37 +80,47 @@ def find_spreads(cards: Sequence[LyingCard]) -> list[Spread]:
     for row in sorted(_rows(fits), key=lambda row: -fits[row[:-1], row[1:]].sum()):
         if free := {corners[n].card: corners[n] for n in row if corners[n].card in left}:
             left -= free.keys()
-            spreads.append(Spread(tuple(free), _missing(list(free.values()))))
+            steps = np.array([_step(*pair) for pair in pairwise(free.values())]).reshape(-1, 2)
+            across, down = steps.sum(0).tolist()
+            spreads.append(Spread(tuple(free), _missing(np.hypot(*steps.T)), across > 2 * abs(down)))
     return spreads
 
 
 def _corners(number: int, card: LyingCard) -> Iterator[_Corner]:
-    pose, ends = card.pose, [card.pose, card.pose.turned()]
+    pose, shown = card.pose, dict[tuple[int, int], Vector]()
     for index in card.indices:
-        across, down = np.where(np.less(pose.locate(index), 0.5), 1, -1)
+        x, y = pose.locate(index)
+        shown.setdefault((1 if x < 0.5 else -1, 1 if y < 0.5 else -1), index)
+    for (across, down), index in shown.items():
         yield _Corner(number, index, Pose(pose.centre, across * pose.across, down * pose.down), seen=True)
-        ends = [end for end in ends if end.locate(index)[1] > 0.5]
-    for end in ends:
-        yield _Corner(number, end.point(*Part.INDEX.anchor), end, seen=False)
+        if across != down and len(shown) == 1 and not card.whole:
+            # A left index is at times taken for a right one.
+            as_left = Pose.anchored(Part.INDEX, index, down * pose.across, down * pose.down)
+            yield _Corner(number, index, as_left, seen=False)
+    for down, end in ((1, pose), (-1, pose.turned())):
+        if (1, down) not in shown and (-1, down) not in shown:
+            yield _Corner(number, end.point(*Part.INDEX.anchor), end, seen=False)
 
 
 def _fit(under: _Corner, over: _Corner, covered: LyingCard) -> float:
     """From 0 to 1, how much `over` looks like the very next card in a spread."""
     (x, y), (next_x, next_y) = under.pose.down.tolist(), over.pose.down.tolist()
     turn = abs(math.atan2(x * next_y - y * next_x, x * next_x + y * next_y))
-    if turn > _MOST_TURN or not (under.seen or over.seen):
+    if turn > _MOST_TURN or under.pose.across @ over.pose.across < 0 or not (under.seen or over.seen):
         return 0
-    steps = [under.step_to(over.at), -over.step_to(under.at)]
-    against = (turn / _MOST_TURN) ** 2 / 3
-    if under.pose.across @ over.pose.across > 0:
-        steps = [np.mean(steps, axis=0)]
-    else:
-        against += _OTHER_SIDE  # A left index is at times taken for a right one.
+    against = _length(*_step(under, over)) + (turn / _MOST_TURN) ** 2 / 4
     if not (under.seen and over.seen):
         against += _HIDDEN_INDEX
     if any(abs(np.subtract(over.pose.locate(index), 0.5)).max() < 0.35 for index in covered.indices):
         against += _COVERS_AN_INDEX
-    return max(1 - against - min(_length(*step) for step in steps), 0)
+    if covered.whole:
+        against += _COVERS_A_FACE
+    return max(1 - against, 0)
+
+
+def _step(under: _Corner, over: _Corner) -> Vector:
+    step: Vector = (under.step_to(over.at) - over.step_to(under.at)) / 2
+    return step
 
 
 def _length(across: float, down: float) -> float:
@@ -114,7 +128,7 @@ def _length(across: float, down: float) -> float:
     hides_the_index = across < 0.04 and down < 0.12
     if hides_the_index or not (_STEPS_ACROSS[0] < across < _STEPS_ACROSS[1] and _STEPS_DOWN[0] < down < _STEPS_DOWN[1]):
         return 1
-    return 0.7 * across**2 + 0.4 * down**2
+    return 0.6 * across**2 + 0.35 * down**2
 
 
 def _rows(fits: Vector) -> Iterator[list[int]]:
@@ -130,12 +144,11 @@ def _rows(fits: Vector) -> Iterator[list[int]]:
         yield from (row.tolist() for row in np.split(np.roll(ring, -start), breaks))
 
 
-def _missing(row: Sequence[_Corner]) -> int:
+def _missing(steps: Vector) -> int:
     """How many cards would fill the gaps of an even row. In an uneven one, a gap is only a card that slid further."""
-    steps = np.array([math.hypot(*under.step_to(over.at)) for under, over in pairwise(row)])
     if len(steps) <= _LEAST_EVEN_STEPS:
         return 0
-    steps /= np.median(steps)
+    steps = steps / np.median(steps)
     if (abs(steps - steps.round().clip(1)) > _EVEN * np.sqrt(steps)).any():
         return 0
     return int(steps.round().sum()) - len(steps)

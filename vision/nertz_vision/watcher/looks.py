@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from nertz_models import maps
-from nertz_models.pose import Image, Part, Pose, Vector, scaling, straighten, warp
+from nertz_models.pose import Image, Part, Pose, Vector, project, scaling, straighten, warp
 from nertz_vision.media import Frame
 from nertz_vision.reading.cards import SURE, FoundCard, read_cards
+from nertz_vision.reading.closer import look_closer
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.sightings import CELLS, CardDetection, Cells, Framing, Look, Surface
 from nertz_vision.watcher.appearance import describe_back, describe_face
@@ -43,6 +44,8 @@ def look_at(recognizer: CardRecognizer, frame: Frame, framing: Framing, window: 
     is_steady = Look(frame.t, (columns.start, rows.start), steady.astype(np.uint8), ()).surface_at
     finds = [find.projected(level_to_crop) for find in found.finds if is_steady(corner + find.anchor / maps.CARD_WIDTH)]
     crop_to_table, cards = np.linalg.inv(table_to_crop), []
+    if closer := look_closer(recognizer.detector, picture, finds):
+        finds = [find for find in closer if is_steady(project(crop_to_table, find.anchor))]
     for card in read_cards(recognizer.reader, picture, finds):
         pose = card.pose.projected(crop_to_table)
         cards.append(_detection(card, picture, pose, _held(pose.moved(1, -corner), found.surfaces)))
