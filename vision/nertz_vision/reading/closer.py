@@ -45,8 +45,8 @@ def _along(detector: Detector, picture: Image, row: Sequence[Find]) -> list[Find
         for stretch in _STRETCHES
         for index in _stretched(detector, picture, to_picture, extent, stretch, row[0].part)
     ]
-    in_line = are_in_line(*steps_between([*row, *found]))[: len(row), len(row) :].any(0)
-    return list(compress(found, in_line))
+    in_line = are_in_line(*steps_between([*row, *found]))[len(row) :, : len(row)]
+    return [index for index, with_row in zip(found, in_line, strict=True) if with_row.any()]
 
 
 def _from_above(row: Sequence[Find]) -> Vector:
