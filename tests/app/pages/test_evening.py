@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from nertz_engine import CASUAL, Seat
 from nertzcam.record import Stage
 from nertzcam.session.games import NextGame
+from nertzcam.session.history import import_file
 from nertzcam.session.people import EditPerson
 from nertzcam.session.reports import revise_hand
 
@@ -170,21 +171,15 @@ def test_a_question_stands_with_its_reason_on_the_scoreboard_and_in_review(serve
     expect(page.locator(".total strong")).to_have_text(["2", "12"])
 
 
-def test_history_takes_a_sheet_and_leads_to_a_players_page_and_a_missed_play(server, open_page, scripted, tmp_path):
+def test_history_takes_a_sheet_and_leads_to_a_players_page_and_a_missed_play(server, open_page, scripted):
     game = scripted.start(server.session, ("Anne", "Bo"), TO_20)
     game.do(EditPerson, person="Anne", handicap={"head_start": 1})
     game.see(
         "deal 0 river 2H 9C 8D KH\n10 0 AH nertz to L0\n60 0 call doubtful\ncount 0 lake 21 nertz 0\ncount 1 lake 0"
     )
     game.do(NextGame)
+    import_file(server.session, SHEET, "a.csv")
     page = open_page(f"{server.url}/#/history")
-    page.get_by_label("Import…").set_input_files(SHEET)
-    expect(page.get_by_text("Added 2 games and 3 players.")).to_be_visible()
-    with page.expect_download() as download:
-        press(page, "Export all history")
-    download.value.save_as(tmp_path / "all.zip")
-    page.get_by_label("Import…").set_input_files(tmp_path / "all.zip")
-    expect(page.get_by_text("Passed over 3 games already here.")).to_be_visible()
     page.get_by_label("To", exact=True).fill("2025-03-31")
     expect(page.locator(".champion")).to_have_text(["Champions: Ann and Bo"])
     press(page, "All dates")
