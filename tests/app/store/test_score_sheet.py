@@ -1,5 +1,6 @@
 """A score sheet gives the right games, or a message that names the cause."""
 
+import random
 import re
 from datetime import date
 from pathlib import Path
@@ -114,6 +115,9 @@ def test_the_usual_sheet_is_shown_before_it_is_stored(session, take):
         ("Ann,Bo,Notes|10,3,2 spills|14,-8,total disaster", TWO_HANDS),
         ('Ann,Bo,Notes|10,3,"one|two"|14,-8,', TWO_HANDS),
         ("Ann,Bo,Story|-,-,|10,3,2 spills|14,-8,close", TWO_HANDS),
+        ("Ann,Bo,Mood|10,3,average|14,-8,total", TWO_HANDS),
+        ("Date,Ann,Bo|2025-03-14,10,3|,14,-8|Game 2,,|,5,6", [*TWO_HANDS, "Ann 5, Bo 6"]),
+        ("hand,name,lake,Cards left,Nertz bonus|1,Ann,14,0,10|1,Bo,1,3,|1,Winner,14,0,10", TWO_HANDS),
         ("Ann,Bo,Cy|10,3,-|14,-8,away", TWO_HANDS),
         ("Sum,Total Chaos|10,3|14,-8", ["Sum 24, Total Chaos -5"]),
         ("Round,Ann,Bo|Round 1,10,3|Round 2,14,-8|Round 1,5,6", [*TWO_HANDS, "Ann 5, Bo 6"]),
@@ -143,6 +147,17 @@ def test_a_sheet_as_people_keep_it_gives_these_games(session, take, rows, games)
     take(rows.replace("|", "\n"))
     seats = ([f"{seat.players[0]} {seat.total}" for seat in game.seats] for game in session.snapshot.summaries())
     assert sorted(map(", ".join, seats)) == games
+
+
+def test_a_mangled_sheet_is_read_or_refused_in_a_line(take, mangled):
+    rng, refusals = random.Random(0), []
+    for text in [SHEET, USUAL] * 100:
+        try:
+            take(mangled(text.replace(",", " , "), rng), dry_run=True)
+        except InputError as error:
+            refusals.append(str(error))
+    assert 0 < len(refusals) < 200
+    assert not [line for line in refusals if "\n" in line]
 
 
 def test_the_leader_wins_though_she_left_before_the_last_hand(take):
@@ -204,6 +219,7 @@ def test_a_sheets_rules_never_come_to_the_table(session, scripted, take):
         ("Ann,Bo,Bonus\n10,3,10", "line 1: the column 'Bonus' is no player"),
         ("Hand,Ann,Bo\n1,10,3\nTotal,10,3\n,5,6", "line 4: the evening goes on below a total"),
         ("Game,Date,Ann,Bo\n1,2025-03-14,10,3\n1,2025-03-15,14,-8", "line 3: the game above may go on"),
+        ("Month,Year,Ann,Bo\n3,2025,10,3", "line 1: no column has the whole date"),
         ("Ann,Bo\nten,three", "no row has the headings"),
         ("", "no row has the headings"),
     ],

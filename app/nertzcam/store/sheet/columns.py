@@ -14,7 +14,7 @@ from nertzcam.store.sheet.dates import looks_like_a_date
 _AWAY = frozenset({"-", "--", "x", "n/a", "na", "away", "absent", "dnp"})
 """What people write for a player who was not in a hand."""
 
-_TOTALS = frozenset({"total", "totals", "subtotal", "subtotals", "average", "avg", "running", "cumulative"})
+_TOTALS = frozenset({"total", "totals", "subtotal", "subtotals", "average", "winner", "avg", "running", "cumulative"})
 _WITH_TOTALS = frozenset({"sub", "grand", "final", "game", "hand", "round", "score", "points", "for", "s", "so", "far"})
 
 _OF_A_HAND = "game date time hand called counted finished"
@@ -25,13 +25,16 @@ _HEADINGS = {column: column for column in f"{_OF_A_HAND} {_OF_A_SEAT}".split()} 
     "round": "hand",
     "middle": "lake",
     "points": "score",
-    "penalties": "penalty",
+    **dict.fromkeys(("left", "cards_left"), "nertz_left"),
 }
+_EXTRAS = {"bonus": "bonus", "bonuses": "bonus", "penalty": "penalty", "penalties": "penalty"}
 _NO_PLAYER = re.compile(
-    "notes?|comments?|remarks?|year|season|month|week|day|minutes|mins|duration|length|diff|difference|lead|margin|winner|"
+    "notes?|comments?|remarks?|year|season|month|week|day|minutes|mins|duration|length|diff|difference|lead|margin|"
     "target|table|id|row|index|(number of )?(players|hands|rounds)"
 )
-_PART_OF_A_SCORE = re.compile(r"\b(lake|middle|left|cards|bonus|penalty|penalties)\b|\w nertz$|^(score|points)\b")
+_PART_OF_A_SCORE = re.compile(
+    r"\b(lake|middle|left|cards|bonus|bonuses|penalty|penalties)\b|\w nertz$|^(score|points)\b"
+)
 _A_HAND = re.compile(r"(hand|round|game|week|rd|[hrg])?[ \d]+")
 _MOST_TITLE_ROWS = 20
 _ROWS_FOR_A_PATTERN = 3
@@ -61,6 +64,8 @@ def read_table(lines: Sequence[Line]) -> Table:
     columns = {n: column for n, heading in enumerate(top.cells) if (column := _column(heading))}
     if "date" not in columns.values():
         columns |= dict.fromkeys(_date_columns(top, cells, columns), "date")
+    if "date" not in columns.values() and {"year", "month"}.intersection(map(str.casefold, top.cells)):
+        raise refusal(top.number, "no column has the whole date; add one headed date, as in 2025-03-31.")
     players: dict[int, str] = {}
     if not _has_a_row_for_each_player(top):
         columns = _without_seats(top, cells, columns)
@@ -102,7 +107,9 @@ def _has_a_row_for_each_player(line: Line) -> bool:
 
 
 def _column(heading: str) -> str | None:
-    return _HEADINGS.get(re.sub("_(id|no|num|number)$", "", "_".join(words_in(heading))))
+    words = words_in(heading)
+    extra = next((_EXTRAS[word] for word in words if word in _EXTRAS), None)
+    return extra or _HEADINGS.get(re.sub("_(id|no|num|number)$", "", "_".join(words)))
 
 
 def _date_columns(top: Line, cells: Sequence[Sequence[str]], known: Collection[int]) -> list[int]:

@@ -8,6 +8,7 @@ from nertzcam.store.sheet.columns import Table, is_total
 from nertzcam.store.sheet.dates import looks_like_a_date
 
 _OF_A_SCORE = {"players", "score", "lake", "nertz_left", "card_points"}
+_A_GAME = re.compile(r"game\W*\d+", re.IGNORECASE)
 _LATE = re.compile(r"2[1-3]:\d\d|(9|1[01]):\d\d.*pm", re.IGNORECASE)
 _SMALL_HOURS = re.compile(r"0[0-4]?:\d\d|(12|[1-4]):\d\d.*am", re.IGNORECASE)
 
@@ -20,8 +21,8 @@ def rows_of_totals(table: Table) -> dict[int, str]:
         totalling |= {name for name in names if words_in(name) == ["sum"]}
     everyone, totals = {*names, *table.players.values()}, {}
     for row in table.rows:
-        # Beside a name, a note that says "total" is only a note.
-        columns = ("game", "date", "hand") if "players" in row.cells else row.cells.keys() - table.players
+        # A label comes first in its row. Further on, "average" is only a note.
+        columns = {"game", "date", "hand", *list(row.cells)[:1]} - {"players"}
         labels = [row.cells[column] for column in columns if column in row.cells]
         found = [label for label in labels if is_total(label, everyone) or words_in(label) == ["sum"]]
         if found := found or list(totalling.intersection([row.cells.get("players")])):
@@ -39,6 +40,8 @@ def filled_down(table: Table, rows: Iterable[Row]) -> Iterator[tuple[Row, Row]]:
     is_late = False
     for row in rows:
         given = {column: plain(row.cells[column]) for column in columns if column in row.cells}
+        if label := next(filter(_A_GAME.fullmatch, row.cells.values()), None):
+            given.setdefault("game", label)
         if not (table.scores_in(row) if table.players else row.cells.keys() & _OF_A_SCORE):
             above |= {column: cell for column, cell in given.items() if _is_no_remark(column, cell)}
             continue
