@@ -18,7 +18,7 @@ from nertzcam.live.sighting_log import SightingLog
 from nertzcam.live.sources.source import Item
 from nertzcam.live.visible_cards import VisibleCard, visible_cards
 from nertzcam.session import Session
-from nertzcam.session.buttons import Button
+from nertzcam.session.buttons import ENDINGS, Button
 from nertzcam.session.reports import stop_watching
 
 _UPDATE_SECONDS = 0.3
@@ -26,6 +26,7 @@ _SLOWEST_UPDATE_SECONDS = 2.0
 _REST = 5  # Accounts are spaced by this many times what they cost, which leaves most of the time for watching.
 _LONGEST_HAND_SECONDS = 30 * 60
 _NEARLY_SECONDS = 0.5
+_SOON_SECONDS = 3  # People wait this long for the scores before they start to count.
 
 
 class _Press(NamedTuple):
@@ -64,6 +65,10 @@ class Analysis:
         waiting = self._presses.copy()
         return waiting[-1].button == "pause" if waiting else self.scorer.is_paused
 
+    @property
+    def may_be_called(self) -> bool:
+        return self.scorer.may_be_called or any(press.button in ENDINGS for press in self._presses.copy())
+
     def mark_start(self) -> None:
         """With the referee off, only people can say where a hand starts. What was filmed before that is dropped."""
         with self._lock:
@@ -86,8 +91,13 @@ class Analysis:
     def press(self, button: Button, t: float, after: float) -> None:
         """A button that was pressed at `t` takes effect once the pictures up to `after` have been watched."""
         with self._lock:
+            if button == "resume":
+                self._presses = deque(press for press in self._presses if press.button not in ENDINGS)
+                self.scorer.stop_awaiting()
             self._presses.append(_Press(button, t, after))
             self._take_presses()
+            if button in ENDINGS and after > self.scorer.now + _SOON_SECONDS:
+                self.scorer.await_end()
 
     def feed(self, item: Item) -> None:
         if isinstance(item, Frame):

@@ -31,9 +31,11 @@ class Interrupted:
     def find(game: JudgedGame, faces: int) -> "Interrupted | None":
         """`faces` is how many cards lie face up."""
         is_recent = time.time() < game.record.touched + _LONGEST_BREAK_SECONDS
-        if game.hands and game.hands[-1].stage is Stage.CUT and is_recent and faces >= _LEAST_FACES:
-            return Interrupted(game.hands[-1].record, faces)
-        return None
+        if not (game.hands and game.hands[-1].stage is Stage.CUT and is_recent and faces >= _LEAST_FACES):
+            return None
+        hand = game.hands[-1]
+        has_same_places = all(first <= hand.id for first in game.guessed.values())
+        return Interrupted(hand.record, faces) if has_same_places else None
 
     def is_cleared(self, t: float, table: VisibleTable, faces: int) -> bool:
         looks_so = is_new_deal(table) or faces < self._faces * _SHARE_LEFT_BY_A_SWEEP

@@ -19,6 +19,7 @@ from nertzcam.session.command import Command
 from nertzcam.session.draft import Draft
 from nertzcam.session.games import DeleteGame, NextGame, set_demo
 from nertzcam.session.hands import TypeHand
+from nertzcam.session.places import forget_places
 from nertzcam.session.reports import stop_watching
 from nertzcam.store.preferences import CameraChoice
 
@@ -70,7 +71,7 @@ class GameNight:
         with self._changing_camera:
             if choice and choice == self.choice and self._is_running():
                 return
-            self.watch(source)
+            self.watch(source, is_new=bool(choice) and choice != self.session.snapshot.preferences.camera)
             self.choice = choice
             # A recording is not remembered: played again at the next start, its hands would count twice.
             if not choice or choice.kind not in ("file", "demo"):
@@ -78,10 +79,13 @@ class GameNight:
             if choice and choice.kind == "stream":
                 self.session.write(Draft.prefer, stream=choice.address)
 
-    def watch(self, source: CameraSource | None) -> None:
+    def watch(self, source: CameraSource | None, is_new: bool = False) -> None:
+        """If the camera `is_new`, where people sat in the last one's picture says nothing."""
         with self._changing_camera:
             self.stop()
             self.session.write(set_demo, isinstance(source, Demo))
+            if is_new:
+                self.session.write(forget_places)
             self.pipeline = Pipeline(source, self.decks, self.session) if source else None
 
     def stop(self) -> None:
@@ -98,6 +102,9 @@ class GameNight:
         if isinstance(command, NextGame | DeleteGame):  # The referee must not be seating a row in a game that goes.
             with self._changing_camera, self.pipeline.analysis.paused() if self.pipeline else nullcontext():
                 return self.session.do(command, by)
+        if isinstance(command, TypeHand) and (pipeline := self.pipeline) and pipeline.is_a_hand_behind:
+            consequence = "The referee is still catching up. If it saw this hand too, the hand would count twice."
+            command.confirm(consequence, "Add the hand")
         is_new = self.session.do(command, by)
         with self._changing_camera:
             if self.pipeline and is_new and isinstance(command, TypeHand):

@@ -22,6 +22,7 @@ _FRAME_SECONDS = 0.025  # A faster camera is encoded at about 30 frames a second
 _BEHIND_SECONDS = 0.6
 _FAR_BEHIND_SECONDS = 4
 _RECENT_SECONDS = 20
+_QUICKEST_HAND_SECONDS = 30
 
 _log = logging.getLogger(__name__)
 
@@ -55,6 +56,16 @@ class Pipeline:
         if self.backlog.newest < self.backlog.skipped_until + _RECENT_SECONDS:
             return f"The referee is {lag:.0f} s behind, and is missing some play. Close other apps, and check the disk."
         return f"The referee is {lag:.0f} s behind, and will catch up. It helps to plug in and close other apps."
+
+    @property
+    def is_a_hand_behind(self) -> bool:
+        return bool(self.delay) and self.lag > _QUICKEST_HAND_SECONDS and self.analysis.is_refereeing
+
+    @property
+    def may_be_called(self) -> bool:
+        """Whether the table may have had a call that the game does not show yet."""
+        is_unwatched = self.is_a_hand_behind or (bool(self.delay) and self._session.current.is_in_play)
+        return (is_unwatched or self.analysis.may_be_called) and not self.analysis.scorer.awaits_end
 
     @property
     def video_trouble(self) -> str | None:

@@ -3,11 +3,11 @@
 import math
 from dataclasses import replace
 
-from nertz_engine import Game, Hand, Lake, Play, Rules, Seat
+from nertz_engine import Call, Game, Hand, Lake, Play, Question, Rules, Seat, Stall
 from nertz_vision.inference import Answer, Referee
 from nertz_vision.inference.call.progress import CALL_STANDS_SECONDS
 from nertz_vision.inference.call.shouts import ShoutDetector
-from nertz_vision.inference.doubts import after_buttons, without_early_question
+from nertz_vision.inference.doubts import after_buttons, unsure, without_early_question
 from nertz_vision.inference.view import VisibleTable
 from nertz_vision.media import Loudness
 from nertz_vision.sightings import Framing, Sighting
@@ -17,14 +17,16 @@ from nertzcam.live.seating import Seating
 from nertzcam.live.visible_cards import visible_cards
 from nertzcam.live.watched_hand import WatchedHand
 from nertzcam.record import JudgedGame, Stage
+from nertzcam.record.counts import unknown_count
 from nertzcam.record.renumbering import relocated, renumbered
 from nertzcam.session import Session
-from nertzcam.session.buttons import Button
+from nertzcam.session.buttons import ENDINGS, Button
 from nertzcam.session.games import for_next_hand
 from nertzcam.session.reports import reopen_hand
 
 _RECORD_ON_SECONDS = 45  # After the call, which is long enough to show the counting.
 _FIRST_LOOK_SECONDS = 3
+_NEARLY_OUT = 3  # Nertz cards, of which the camera may have missed some or not seen them land yet.
 _TAKE_UP_SECONDS = 10  # Cards that come into view later than this were not on the table when the camera started.
 
 
@@ -41,6 +43,7 @@ class Scorer:
         self.segment: Segment | None = None
         self._open: WatchedHand | None = None
         self._swept: WatchedHand | None = None
+        self._awaited: WatchedHand | None = None
         self._first_seen, self._next_index = math.inf, 0
         self._has_seen_a_deal = False
 
@@ -54,6 +57,29 @@ class Scorer:
         return bool((watched := self._open) and watched.progress.is_paused and watched.is_at_the_table)
 
     @property
+    def awaits_end(self) -> bool:
+        return self._awaited is not None
+
+    @property
+    def may_be_called(self) -> bool:
+        """Whether there has just been what may prove to be the call. Tables are loud, so not every shout is."""
+        if not ((watched := self._open) and (hand := watched.judged)) or watched.progress.is_over or self.is_paused:
+            return False
+        is_nearly_out = any(score.nertz_left <= _NEARLY_OUT for score in hand.result.scores)
+        return watched.progress.call_t is not None or (
+            is_nearly_out and self._shouts.verdict_due(self.now - 1, math.inf)
+        )
+
+    @property
+    def has_missed_play(self) -> bool:
+        """Whether the hand on the table was under way when this referee first saw it."""
+        if not (watched := self._open):
+            return False
+        return bool(watched.interrupted) or any(
+            t < self._first_seen + 1 for t in _lake_times(watched.account or Hand())
+        )
+
+    @property
     def clock_shift(self) -> float:
         """What to add to the camera's clock, to get that of the hand in play."""
         return self._open.clock_shift if self._open else 0
@@ -65,6 +91,8 @@ class Scorer:
         self.referee.feed(sighting)
         if isinstance(sighting, Framing) and sighting.fresh:
             self.update(moved=True)
+            if self._first_seen < math.inf:
+                self._seating.forget()
             self._first_seen = sighting.t
 
     def awaits_verdict(self, t: float) -> bool:
@@ -89,17 +117,20 @@ class Scorer:
         self._seating.see(first_dealt, {row.seat: row.at for row in table.seats}, framing.card_pixels)
         if (swept := self._swept) and swept.index < len(game.hands) and game.hands[swept.index] != swept.account:
             self._report(swept, game.hands[swept.index], Stage.OVER)
-        if watched := self._open or self._opened(game.hands, table):
-            self._open = watched
-            self._follow(watched, game.hands, table, last, moved)
+        if self._open:
+            self._follow(self._open, game.hands, table, last, moved)
+        else:
+            self._open_next(game.hands, table, last, moved)
         self.table = self._by_seat(table)
         self._choose_segment()
 
     def press(self, button: Button, t: float) -> None:
         """`t` is later than `now` if the pictures up to the press have not come."""
+        if button in ENDINGS:
+            self._await(None)
         if not (watched := self._open):
             return
-        if button in ("nertz", "end") and not watched.progress.is_over:
+        if button in ENDINGS and not watched.progress.is_over:
             watched.progress.played_until = t
         if button == "pause":
             watched.progress.pause(t)
@@ -113,13 +144,33 @@ class Scorer:
             watched.progress.stop(t)
         self.update()
 
+    def await_end(self) -> None:
+        """People have ended the hand, well ahead of the referee. They may count it while the referee catches up."""
+        self._await(self._open)
+        self.update()
+
+    def stop_awaiting(self) -> None:
+        if watched := self._awaited:
+            self._await(None)
+            watched.report_stage(watched.stage)
+            self.update()
+
+    def _await(self, watched: WatchedHand | None) -> None:
+        if self._awaited:
+            self._awaited.ends_later = False
+        if watched:
+            watched.ends_later = True
+        self._awaited = watched
+
     def catch_up(self) -> None:
         """Take in what people have just said, since one seat's count often settles another's."""
         if self._pass_on_answers():
             self.update()
 
     def _pass_on_answers(self) -> bool:
-        if (watched := self._open) and not watched.progress.is_stopped and (hand := watched.judged) and hand.answers:
+        watched = self._open
+        is_running = watched and not (watched.progress.is_stopped or watched.is_catching_up)
+        if watched and is_running and (hand := watched.judged) and hand.answers:
             self.referee.call(watched.progress.call_t)  # People who count their cards agree that the hand is over.
             watched.progress.stop(self.now)
         stale = [watched for watched in (self._open, self._swept) if watched and watched.answers() != watched.told]
@@ -132,9 +183,21 @@ class Scorer:
     def _play_on(self, watched: WatchedHand, t: float) -> None:
         self.referee.call(None)
         watched.progress.resume(t)
-        watched.report_stage(Stage.PLAYING)
+        watched.report_stage(watched.stage)
 
-    def _opened(self, hands: tuple[Hand, ...], table: VisibleTable) -> WatchedHand | None:
+    def _open_next(self, hands: tuple[Hand, ...], table: VisibleTable, last: bool, moved: bool) -> None:
+        self._open, answers = self._taken_up(table), []
+        if not self._open and len(hands) > self._next_index and self._was_played(hands[-1]):
+            # A hand that begins before the awaited button is the one that people ended, and counted.
+            answers = self._awaited.withdraw_answers() if self._awaited else []
+            self._open = WatchedHand(self._session, len(hands) - 1, self._session.write(for_next_hand).game.id)
+        if watched := self._open:
+            is_same_game = self._awaited and self._awaited.game_id == watched.game_id
+            self._await(watched if self._awaited else None)
+            self._follow(watched, hands, table, last, moved)
+            watched.log(answers if is_same_game else [])
+
+    def _taken_up(self, table: VisibleTable) -> WatchedHand | None:
         game = self._session.current
         self._has_seen_a_deal |= is_new_deal(table)
         is_just_started = self._first_seen + _FIRST_LOOK_SECONDS < self.now < _TAKE_UP_SECONDS and not self._next_index
@@ -142,8 +205,6 @@ class Scorer:
             found = Interrupted.find(game, self._faces_up())
             if found and self._session.write(reopen_hand, game.id, found.id):
                 return WatchedHand(self._session, self._next_index, game.id, found.id, found)
-        if len(hands) > self._next_index and self._was_played(hands[-1]):
-            return WatchedHand(self._session, len(hands) - 1, self._session.write(for_next_hand).game.id)
         return None
 
     def _follow(
@@ -182,14 +243,13 @@ class Scorer:
         hand = after_buttons(renumbered(hand, watched.place_of), progress, self.now)
         if not closed_as:
             progress.follow(hand, self._rules, self.now, self._shouts)
-            hand = without_early_question(hand, self.now)
+            hand = _uncounted(hand, self.now) if watched.is_catching_up else without_early_question(hand, self.now)
         hand = replace(hand, start=max(hand.start, self._began))
         watched.report(hand, closed_as or watched.stage, where and relocated(where, watched.place_of))
 
     def _was_played(self, hand: Hand) -> bool:
         """Cards that were left lying from an earlier hand, as after a restart, must not be scored again."""
-        plays = (event for event in hand.events if isinstance(event, Play) and isinstance(event.target, Lake))
-        return any(play.t > self._first_seen + _FIRST_LOOK_SECONDS for play in plays)
+        return any(t > self._first_seen + _FIRST_LOOK_SECONDS for t in _lake_times(hand))
 
     def _faces_up(self) -> int:
         return sum(card.face_up for card in visible_cards(self.referee))
@@ -215,6 +275,17 @@ class Scorer:
             self.segment.hand = watched.game_id, watched.hand_id
         else:
             self.segment = None
+
+
+def _lake_times(hand: Hand) -> list[float]:
+    return [event.t for event in hand.events if isinstance(event, Play) and isinstance(event.target, Lake)]
+
+
+def _uncounted(hand: Hand, now: float) -> Hand:
+    """The plays so far. Their counts are left blank, since those at the end will be others."""
+    events = tuple(event for event in hand.events if not isinstance(event, Call | Question | Stall))
+    blank = replace(hand, events=events, counts=tuple(map(unknown_count, hand.seats)))
+    return unsure(blank, now, "The referee has not watched this hand to its end.")
 
 
 def _by_place(game: JudgedGame) -> Rules:

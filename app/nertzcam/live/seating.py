@@ -7,6 +7,7 @@ from nertz_vision.assignment import assign
 from nertz_vision.sightings import Pixel
 from nertzcam.record import JudgedGame
 from nertzcam.session import Session
+from nertzcam.session.places import forget_places
 from nertzcam.session.reports import find_spare_place, move_place
 
 _SAME_PLACE = 3.0  # In card widths.
@@ -48,6 +49,11 @@ class Seating:
             if row not in matched:
                 matched[row] = self._session.write(find_spare_place, game.id, self._rows[row], set(matched.values()))
         return matched
+
+    def forget(self) -> None:
+        """The camera has moved, so people must say again who sits where."""
+        self._settled = {}
+        self._session.write(forget_places)
 
     def settle(self, game: JudgedGame, place_of: Mapping[int, int]) -> None:
         """A hand is over, with these rows in these places."""

@@ -1,5 +1,6 @@
 """One hand as the referee counts it, tied to its record in the game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from nertz_engine import Hand
@@ -8,7 +9,9 @@ from nertz_vision.inference.call.progress import HandProgress
 from nertz_vision.inference.pile_locations import PileLocations
 from nertzcam.live.interrupted import Interrupted
 from nertzcam.record import JudgedHand, Stage
+from nertzcam.record.changes import Called, Change, Counted, PlayedOn
 from nertzcam.session import Session
+from nertzcam.session.places import ask_about_strangers
 from nertzcam.session.reports import begin_hand, revise_hand
 
 
@@ -28,10 +31,17 @@ class WatchedHand:
     """The referee's latest account of the hand."""
     told: dict[int, Answer] = field(default_factory=dict)
     """What the referee has been told, by its number for each row."""
+    ends_later: bool = False
+    """People have ended it with a button, at a moment that the referee has yet to reach."""
 
     @property
     def stage(self) -> Stage:
-        return Stage.CALLED if self.progress.is_over else Stage.PLAYING
+        return Stage.CALLED if self.progress.is_over or self.ends_later else Stage.PLAYING
+
+    @property
+    def is_catching_up(self) -> bool:
+        """Whether the account is only of the first part of a hand that is over."""
+        return self.ends_later and not self.progress.is_over
 
     @property
     def is_at_the_table(self) -> bool:
@@ -53,14 +63,25 @@ class WatchedHand:
             self.hand_id = self.session.write(begin_hand, self.game_id, hand, stage, where)
         else:
             self.session.write(revise_hand, self.game_id, self.hand_id, hand, stage, where)
+        self.session.write(ask_about_strangers, self.game_id)
 
     def report_stage(self, stage: Stage) -> None:
         if hand := self.judged:
             self.session.write(revise_hand, self.game_id, hand.id, hand.record.account, stage)
 
+    def withdraw_answers(self) -> list[Change]:
+        """Take away the counts and callers that people gave, and return them."""
+        given = self.judged.standing() if self.judged else []
+        if answers := [change for change in given if isinstance(change, Counted | Called)]:
+            self.log([PlayedOn()])
+        return list(answers)
+
+    def log(self, changes: Sequence[Change]) -> None:
+        self.session.write(lambda draft: draft.log(draft.game(self.game_id), changes, self.hand_id))
+
     def answers(self) -> dict[int, Answer]:
-        """What people have said of each row."""
-        if not (hand := self.judged):
+        """What people have said of each row, once it is known whose the rows are and the referee has seen the end."""
+        if not (hand := self.judged) or hand.inputs.guessed or self.is_catching_up:
             return self.told
         first_caller = (hand.answers.callers or ())[:1]
         answers = {}

@@ -44,6 +44,11 @@ class LiveView(BaseModel):
     camera: CameraView
     table: TableView
     paused: bool
+    behind: bool
+    may_be_called: bool
+    """The table may have had a call that `game` does not show yet."""
+    missed_play: bool
+    """The hand on the table was under way when the camera started."""
     referee: bool
     countdown: Countdown
     burn: Burn | None
@@ -80,6 +85,9 @@ def view_live(night: GameNight, game: GameView, role: Role) -> LiveView:
         camera=_camera(pipeline) if pipeline else CameraView(),
         table=_table(pipeline) if pipeline else TableView(),
         paused=bool(pipeline and pipeline.analysis.is_paused),
+        behind=bool(pipeline and pipeline.delay),
+        may_be_called=bool(pipeline and pipeline.may_be_called),
+        missed_play=bool(pipeline and pipeline.analysis.scorer.has_missed_play),
         referee=options.referee or game.demo,
         countdown=night.countdowns.latest,
         burn=night.countdowns.burn_due(night.session.current),

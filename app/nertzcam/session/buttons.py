@@ -10,6 +10,7 @@ from nertzcam.session.command import Command
 from nertzcam.session.draft import Draft
 
 Button = Literal["nertz", "end", "pause", "resume"]
+ENDINGS: tuple[Button, ...] = "nertz", "end"
 
 
 class TimeoutCall(Strict):
@@ -38,5 +39,10 @@ class Press(Command):
         hand = game.open_hand
         if not hand or hand.id != self.hand or (self.button == "pause" and hand.stage is not Stage.PLAYING):
             raise InputError("The camera sees no hand in play; type the hand in instead.")
+        if self.button == "resume" and hand.stage is Stage.CALLED:
+            consequence = (
+                f"Hand {len(game.hands)} has ended. Its call, and any counts given since, would be taken back."
+            )
+            self.confirm(consequence, "Resume play")
         if timeout := self.timeout:
             draft.log(game, [TimedOut(t=self.t, seat=timeout.seat, reason=timeout.reason)], hand.id)

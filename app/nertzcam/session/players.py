@@ -80,15 +80,16 @@ class CheckSeats(Command):
     owners: Annotated[dict[SeatId, SeatId], Field(max_length=MAX_SEATS)]
 
     def carry_out(self, draft: Draft) -> None:
-        game = self.at_the_table(draft)
+        game = draft.game(self.game)
         check_seats(game, {*self.owners, *self.owners.values()})
         if self.owners.keys() != game.guessed.keys() or not self.owners:
-            raise InputError("The seats have changed meanwhile; close this, and look again.")
+            raise InputError("The seats have changed meanwhile; look again.")
         if len(set(self.owners.values())) < len(self.owners):
             raise InputError("Someone has two rows of cards; give each row to a different player.")
         changes: list[Change] = []
         holder = {seat: seat for seat in self.owners}
-        for guess, owner in self.owners.items():
+        # Rows with no name go first, since what was said of them follows only the first swap to a name.
+        for guess, owner in sorted(self.owners.items(), key=lambda row: bool(game.lineup[row[0]])):
             if (now := holder[guess]) != owner:
                 changes.append(_swap(game, now, owner))
                 holder = {row: {now: owner, owner: now}.get(seat, seat) for row, seat in holder.items()}
@@ -122,6 +123,8 @@ class SwapSeats(Command):
         check_seats(game, {one, other})
         if one == other:
             raise InputError("It takes two seats to change places; choose another.")
+        if game.guessed.keys() & {one, other}:
+            raise InputError("The camera has only guessed at that seat; say whose cards are whose first.")
         if self.hand is not None:
             draft.log(game, [_swap(game, one, other)], *log_key(game, hand_named(game, self.hand)))
         elif parts := game.record.parts:

@@ -11,7 +11,7 @@ import av
 import numpy as np
 import pytest
 
-from nertz_engine import Play, judge_game
+from nertz_engine import Play, Seat, judge_game
 from nertz_models.memory import Example
 from nertz_models.pose import FACE_WINDOW
 from nertz_vision.inference import Referee
@@ -30,7 +30,7 @@ from nertzcam.record import Stage
 from nertzcam.session.buttons import Press
 from nertzcam.session.draft import Draft
 from nertzcam.session.hands import TypeHand
-from nertzcam.store.preferences import Options
+from nertzcam.store.preferences import CameraChoice, Options
 from nertzcam.store.videos import sightings_of
 
 
@@ -119,6 +119,7 @@ def test_a_referee_that_is_held_up_says_so_and_then_loses_nothing(server, host, 
         camera.film(37.3)
         (trouble,) = host.get("live").json()["troubles"]
         assert int(re.match(r"The referee is (\d+) s behind, and will catch up", trouble)[1]) >= 31
+        assert host.get("live").json()["may_be_called"]
         assert "still catching up" in host.put("camera", json={"kind": "demo"}).json()["detail"]
     camera.play(37.3)
     with camera.pipeline.analysis.paused() as scorer:
@@ -146,8 +147,10 @@ def test_a_button_waits_for_the_referee_to_reach_the_moment_of_its_press(night, 
         night.do(Press(game=night.session.current.id, hand=1, button=button))
         shown.append((night.session.current.hands[0].stage, analysis.is_paused))
     released.set()
-    assert shown == [(Stage.PLAYING, True), (Stage.PLAYING, False), (Stage.PLAYING, False)]
-    eventually(lambda: night.session.current.hands[0].stage is Stage.CALLED)
+    assert shown == [(Stage.PLAYING, True), (Stage.PLAYING, False), (Stage.CALLED, False)]
+    eventually(lambda: not analysis.may_be_called)
+    with analysis.paused():
+        assert night.session.current.hands[0].stage is Stage.CALLED
     assert max(play.t for play in night.session.current.hands[0].record.account.events if isinstance(play, Play)) > 15
 
 
@@ -222,6 +225,12 @@ def test_a_damaged_file_of_decks_stops_nothing_and_can_be_forgotten(server, host
     assert "cannot be read" in host.get("decks").json()["trouble"]
     host.delete("decks")
     assert host.get("decks").json() == {"cards": 0, "trouble": None}
+
+
+def test_another_camera_forgets_who_sat_where(night, session, scripted, film_numbers, tmp_path):
+    game = scripted.start(session, [Seat(("Ann",), (100, 100)), Seat(("Bo",), (900, 100))])
+    night.choose(CameraChoice(kind="file", address=str(film_numbers(tmp_path / "a.mp4", [0, 0.1]))))
+    assert game.now.record.places == (None, None)
 
 
 def test_a_new_deal_after_a_restart_is_a_new_hand(night, demo_camera):

@@ -12,7 +12,7 @@ from nertzcam.record import Stage
 from nertzcam.record.changes import Counted
 from nertzcam.session.games import NextGame
 from nertzcam.session.hands import CorrectHand, MarkNextHand
-from nertzcam.session.players import SwapSeats
+from nertzcam.session.players import CheckSeats
 from nertzcam.session.reports import stop_watching
 
 
@@ -159,11 +159,62 @@ def test_names_stay_with_their_places_and_a_stranger_gets_no_ones_points(session
     table.play()
     assert [score.seat for score in table.result.scores] == [0, 2]
     assert table.result.callers == (0,)
-    table.do(SwapSeats, hand=1, seats=(2, 1))
+    assert list(session.current.guessed) == [2]
+    table.do(CheckSeats, owners={2: 1})
     table.count(1, lake=7, nertz_left=8)
     assert [(score.seat, score.score) for score in table.result.scores][1] == (1, -9)
     table.play()
     assert {seat.seat for seat in table.scorer.table.seats} == {0, 1}
+
+
+def test_a_count_under_a_guessed_name_does_not_mislead_the_referee(session, scripted, demo_sightings, demo_scored):
+    scripted.start(session)
+    table = Table(session, demo_sightings)
+    table.play()
+    assert (table.result.flags, [score.sure for score in table.result.scores]) == ((), [False, False])
+    seen = session.current.hands[0].record.account
+    (lake, left), _ = true = counts(demo_scored.scores)[::-1]
+    table.count(0, lake=lake, nertz_left=left)
+    assert table.session.current.hands[0].record.account == seen
+    table.do(CheckSeats, owners={0: 1, 1: 0})
+    assert counts(table.result.scores) == true
+    assert [flag.seat for flag in table.result.flags] == [1 - flag.seat for flag in demo_scored.flags]
+
+
+def test_the_table_is_told_to_keep_its_piles_from_the_word(table, demo_truth):
+    call = demo_truth["hands"][0]["call"]["t"]
+    table.play(15)
+    assert (table.scorer.may_be_called, table.scorer.has_missed_play) == (False, False)
+    assert table.play(call + 0.8) is Stage.PLAYING
+    assert table.scorer.may_be_called
+
+
+def test_a_hand_can_be_counted_while_the_referee_catches_up(table, demo_scored):
+    table.play(10)
+    table.scorer.await_end()
+    assert (table.stage, [score.sure for score in table.result.scores]) == (Stage.CALLED, [False, False])
+    (lake, left), _ = true = counts(demo_scored.scores)
+    table.count(0, lake=lake, nertz_left=left)
+    assert table.play(25) is Stage.CALLED
+    assert [score.sure for score in table.result.scores] == [True, False]
+    table.play()
+    table.press("nertz")
+    assert (counts(table.result.scores), table.result.callers) == (true, demo_scored.callers)
+    assert list(table.session.current.hands[0].answers.counts) == [0]
+
+
+def test_counts_go_to_the_hand_that_people_ended_if_the_referee_was_a_whole_hand_behind(session, demo_sightings):
+    again = [(t + 40, [replace(seen, t=seen.t + 40) for seen in sightings]) for t, sightings in demo_sightings]
+    table = Table(session, [*demo_sightings, *again])
+    table.play(10)
+    table.scorer.await_end()
+    table.count(0, lake=2, nertz_left=11)
+    table.play(39)
+    table.play(55)
+    assert [(hand.stage, list(hand.answers.counts)) for hand in session.current.hands] == [
+        (Stage.OVER, []),
+        (Stage.CALLED, [0]),
+    ]
 
 
 def test_a_hand_in_which_the_camera_is_moved_is_cut_short(table, demo_sightings):
@@ -171,6 +222,7 @@ def test_a_hand_in_which_the_camera_is_moved_is_cut_short(table, demo_sightings)
     framing = next(seen for _, sightings in demo_sightings for seen in sightings if isinstance(seen, Framing))
     table.scorer.feed(replace(framing, t=10))
     assert table.stage is Stage.CUT
+    assert table.session.current.record.places == (None, None)
 
 
 def test_a_deal_after_the_win_starts_a_rematch_and_leaves_the_won_game_as_it_was(session, scripted, demo_sightings):
@@ -208,6 +260,6 @@ def test_a_hand_that_was_taken_up_is_cut_short_again_if_it_is_swept_with_no_call
     session.write(stop_watching)
     table = Table(session, [(t / 4, sightings) for t, sightings in demo_sightings if t < 20])
     table.play(every=10)
-    assert table.stage is Stage.PLAYING
+    assert (table.stage, table.scorer.has_missed_play) == (Stage.PLAYING, True)
     table.scorer.update(last=True)
     assert [hand.stage for hand in session.current.hands] == [Stage.CUT]
