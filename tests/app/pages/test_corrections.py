@@ -34,12 +34,12 @@ def game(server, scripted):
     return game
 
 
-def test_a_mark_names_its_hand_and_a_new_deal_is_the_one_that_is_marked(server, open_page, demo_camera, game):
+def test_a_mark_names_its_hand_and_a_new_deal_is_the_one_that_is_marked(server, open_page, demo_camera, game, control):
     page = open_page(f"{server.url}/#/play")
-    expect(button(page, "Void: hand 1")).to_be_visible()
+    expect(control(page, "Void: hand 1")).to_be_visible()
     demo_camera(server.night).play(2)
-    button(page, "Warm-up: hand 2").click()
-    expect(button(page, "Warm-up: hand 2")).to_have_attribute("aria-pressed", "true")
+    control(page, "Warm-up: hand 2").click()
+    expect(control(page, "Warm-up: hand 2")).to_have_attribute("aria-pressed", "true")
     assert (game.totals[:2], game.now.next_mark) == ([22, 2], "warm_up")
 
 
@@ -51,10 +51,10 @@ def test_rules_that_open_with_a_warm_up_offer_to_mark_the_first_hand(server, ope
     assert button(page, "Make it the warm-up").count() == 0
 
 
-def test_the_next_game_before_the_win_asks_first(server, open_page, game):
+def test_the_next_game_before_the_win_asks_first(server, open_page, game, control):
     page = open_page(f"{server.url}/#/play")
     for answer, expected in (("Cancel", ["22", "2"]), ("Start a new game", ["0", "0"])):
-        button(page, "Next game…").click()
+        control(page, "Next game…").click()
         button(page, "Start").click()
         warning = page.get_by_role("dialog", name="Start a new game?")
         expect(warning).to_contain_text("No one has won")
@@ -79,7 +79,7 @@ def test_a_caller_who_has_a_card_left_is_asked_about_once_and_the_winner_is_name
 
 def test_edit_refuses_an_impossible_count_and_adds_a_player_who_was_left_out(server, open_page, game):
     page = open_page(f"{server.url}/#/play")
-    button(page, "Edit…").click()
+    button(page, "Edit hand 1").click()
     page.get_by_label("Add a player to this hand").select_option(label="Someone else")
     page.get_by_label("Someone new").fill("Cy")
     for label, text in (("Lake", "9"), ("Nertz left", "31")):

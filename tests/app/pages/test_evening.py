@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from nertz_engine import CASUAL, Seat
 from nertzcam.record import Stage
 from nertzcam.session.games import NextGame
+from nertzcam.session.hands import TypeHand
 from nertzcam.session.history import import_file
 from nertzcam.session.people import EditPerson
 from nertzcam.session.reports import revise_hand
@@ -95,10 +96,11 @@ def test_players_named_first_are_matched_to_the_deal_and_the_tv_replays_the_hand
     camera = demo_camera(server.night)
     camera.play(2)
     page = open_page(f"{server.url}/#/play")
-    press(page, "Say who sits where…")
+    expect(page.get_by_label("The table").get_by_role("heading")).to_contain_text(["Row", "Row"])
     guessed = [seat.at for seat in game.now.seats]
     page.get_by_label("Row 1").select_option(label="Bo")
-    save(page, "That's right")
+    press(page, "That's right")
+    expect(page.get_by_label("Row 1")).to_have_count(0)
     assert [seat.at for seat in game.now.seats] == guessed[::-1]
     cheat_at = demo_truth["seats"][demo_truth["hands"][0]["flags"][0]["seat"]]["at"]
     (cheat,), (caller,) = (seat.players for seat in sorted(game.now.seats, key=lambda seat: dist(seat.at, cheat_at)))
@@ -119,14 +121,29 @@ def test_players_named_first_are_matched_to_the_deal_and_the_tv_replays_the_hand
     expect(page.get_by_role("rowheader").first).to_contain_text("BoWinner")
 
 
-def test_a_phone_says_go_and_the_tv_leads_the_burn(server, open_page, scripted):
+def test_no_screen_scores_or_accuses_a_guessed_name_and_seats_are_matched_in_mid_hand(
+    server, open_page, scripted, demo_camera
+):
+    scripted.start(server.session, ("Ann", "Bo"))
+    demo_camera(server.night).play(28)
+    page, tv = open_page(f"{server.url}/#/play"), open_page(f"{server.url}/#/tv")
+    expect(tv.locator(".headline")).to_contain_text("Say whose cards are whose.")
+    expect(tv.locator("td.gain")).to_have_text(["", ""])
+    expect(page.get_by_label("Row 1")).to_have_value("")
+    assert page.locator(".flag, .so-far").count() == 0
+    page.get_by_label("Row 1").select_option(label="Bo")
+    press(page, "That's right")
+    expect(page.locator(".flag")).to_contain_text("Bo")
+
+
+def test_a_phone_says_go_and_the_tv_leads_the_burn(server, open_page, scripted, control):
     game = scripted.start(server.session, [Seat((f"Grandma Josephine {n}", f"Bartholomew {n}")) for n in range(6)])
     server.sharing.open("guest")
     tv, phone = open_page(f"{server.url}/#/tv"), open_page(server.sharing.invitation("guest").url, phone=True)
     expect(tv.get_by_role("heading", level=1)).to_have_text("Deal when ready")
     expect(tv.get_by_role("rowheader").last).to_be_in_viewport(ratio=1)
     tv.evaluate(KEEP_TEXTS, ".countdown strong")
-    press(phone, "Ready, go")
+    control(phone, "Ready, go").click()
     assert texts(tv, 3) == ["Ready", "Set", "Go!"]
     game.see("1 0 AH nertz to L0\n20 stall", Stage.PLAYING)
     expect(tv.locator(".headline")).to_contain_text("Everyone is stuckEveryone gathers their stock")
@@ -142,7 +159,7 @@ def test_each_phone_counts_its_own_seat_at_once(server, open_page, scripted):
     ann, cy = (open_page(server.sharing.invitation("guest").url, phone=True) for _ in range(2))
     for phone, name in ((ann, "Ann"), (cy, "Cy")):
         press(phone.get_by_role("group", name="I am"), name)
-    press(ann, "Fast count: hand 1")
+    game.do(TypeHand, hand=1)
     press(cy, "One score")
     cy.get_by_label("Bo & Cy: Score").fill("-7")
     for label, count in (("Middle", "14"), ("Nertz left", "0")):

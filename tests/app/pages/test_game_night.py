@@ -9,6 +9,7 @@ from nertz_engine import NNA
 from nertzcam.record import Stage
 
 MARKUP = "<img src=x onerror=a()>"
+KEEP = "Keep your Nertz piles aside"
 
 
 def press(scope, name):
@@ -98,28 +99,30 @@ def test_an_evening_from_set_up_to_a_restart(start_server, open_page, demo_camer
 
 
 @pytest.mark.slow
-def test_the_buttons_and_a_question_answered_on_a_phone(server, open_page, demo_camera):
+def test_the_buttons_and_a_question_answered_on_a_phone(server, open_page, demo_camera, control):
     camera = demo_camera(server.night)
     camera.play(11)
     server.sharing.open("guest")
     page, phone = open_page(server.url), open_page(server.sharing.invitation("guest").url, phone=True)
 
-    press(phone, "Timeout…")
+    control(phone, "Timeout…").click()
     phone.get_by_label("Reason").fill("A dropped card")
     save(phone, "Pause")
     expect(headline(page)).to_have_text("Paused")
+    page.keyboard.press("Space")
     press(page, "Resume play")
     expect(headline(page)).to_have_text("Hand 1")
-    press(page, "Timeout…")
+    control(page, "Timeout…").click()
     save(page, "Cancel")  # The button that opened a dialog must not keep the space bar.
     page.keyboard.press("Space")
-    expect(page.locator(".sum")).to_have_count(2)
-    press(page, "Resume play")
-    expect(page.locator(".sum")).to_have_count(0)
+    expect(headline(page)).to_have_text(KEEP)
+    control(page, "Resume play…").click()
+    save(page, "Resume play")
+    expect(headline(page)).to_have_text("Hand 1")
 
-    press(page, "End hand")
-    expect(headline(page)).to_have_text("Don't sweep yet")
-    assert page.evaluate(_ANNOUNCEMENT) == "Don't sweep yet. Seat 1 and Seat 2, please count both piles."
+    control(page, "End hand").click()
+    expect(headline(page)).to_have_text(KEEP)
+    assert page.evaluate(_ANNOUNCEMENT) == f"{KEEP}. Seat 1 and Seat 2, please count both piles."
     press(phone.get_by_role("group", name="I am"), "Seat 2")
     expect(phone.get_by_role("group", name="Question")).to_have_count(1)
     expect(phone.get_by_role("group", name="Question")).to_contain_text("Seat 2: count your")
@@ -128,12 +131,30 @@ def test_the_buttons_and_a_question_answered_on_a_phone(server, open_page, demo_
     fill_counts(page, "Seat 1", 3, 10)
     press(tile(page, "Seat 1"), "Save")
     expect(headline(page)).to_have_text("Hand 1 has ended")
+    expect(phone.get_by_text("OK to sweep")).to_be_in_viewport()
     assert page.evaluate(_ANNOUNCEMENT).startswith("Seat 1, minus 17. Seat 2, ")
     assert [entry.by for entry in server.session.current.record.log] == ["guest", "guest", "host"]
 
     for mark, expected in (("Warm-up", "0"), ("Warm-up", "\N{MINUS SIGN}17"), ("Void", "0")):
-        press(page, f"{mark}: hand 1")
+        control(page, f"{mark}: hand 1").click()
         expect(total(page, "Seat 1")).to_have_text(expected)
+
+
+@pytest.mark.slow
+def test_the_space_bar_calls_nertz_even_in_a_stall_and_every_screen_says_so(
+    server, open_page, demo_camera, monkeypatch
+):
+    demo_camera(server.night).play(11)
+    page, sent = open_page(server.url), []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.post_data_json))
+    monkeypatch.setattr(server.night.countdowns, "burn_due", lambda _: "stream_burn")
+    expect(headline(page)).to_have_text("Everyone is stuck")
+    page.keyboard.press("Space")
+    expect(headline(page)).to_have_text(KEEP)
+    assert [command.get("button") for command in sent] == ["nertz"]
+
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_text(KEEP)).to_be_in_viewport()
 
 
 _ANNOUNCEMENT = """async () => {
@@ -153,7 +174,7 @@ def test_a_doubt_over_the_caller_is_asked_first_and_no_count_settles_it(server, 
     for seat in (0, 1):
         game.count(seat, lake=9, nertz_left=0)
     page = open_page(f"{server.url}/#/play")
-    expect(page.locator(".headline")).to_have_text("Don't sweep yetSay who called.")
+    expect(page.locator(".headline")).to_have_text(f"{KEEP}Say who called.")
     expect(total(page, "Ann")).to_have_text("19?")
     expect(tile(page, "Ann")).to_contain_text("Called?")
     assert page.get_by_role("group", name="Question").count() == 0
@@ -192,7 +213,7 @@ def test_a_game_with_no_camera_by_keyboard_to_a_win_and_the_next(server, open_pa
         page.keyboard.press("Enter")
         expect(page.get_by_role("list", name="Seats")).to_contain_text(name)
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Type in a hand…").press("Enter")
+    page.get_by_role("button", name="Enter a hand…").press("Enter")
     for key in ["2", "1", "Tab", "0", "Tab", "Space", "Tab", "4", "Tab", "6", "Enter"]:
         page.keyboard.press(key)
     expect(headline(page)).to_have_text("Ann wins with 21.")

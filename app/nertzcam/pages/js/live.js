@@ -24,6 +24,11 @@ export function isNewDeal({ game, table, camera }) {
   return table.seats.length > 0 && table.lake.length === 0 && camera.state === "live" && !isOpen(currentHand(game));
 }
 
+/** Whether the camera will score the next hand. */
+export function isWatching({ referee, camera }) {
+  return referee && !["off", "ended", "failed"].includes(camera.state);
+}
+
 /** The seats that have a score in some hand. */
 export function scoredSeats(game) {
   return game.seats.filter(({ seat }) => game.hands.some((hand) => hand.scores.some((score) => score.seat === seat)));

@@ -5,9 +5,10 @@
 
 import { stayAwake } from "./awake.js";
 import { h, render } from "./dom.js";
-import { latest } from "./live.js";
+import { currentHand, latest } from "./live.js";
 import { notice } from "./parts/common.js";
 import { Countdown } from "./parts/countdown.js";
+import { sweepSign } from "./parts/headline.js";
 import { acceptDrops } from "./review/upload.js";
 import * as game from "./screens/game.js";
 import * as history from "./screens/history.js";
@@ -81,13 +82,15 @@ function draw() {
 function page() {
   const { name } = route();
   const screen = SCREENS[name];
-  const troubles = [trouble, ...live.troubles].filter(Boolean);
+  const isScoreboard = name === "play" || name === "tv";
+  const troubles = [trouble, ...live.troubles, isScoreboard && live.camera.message].filter(Boolean);
   return [
     name !== "tv" && header(screen.tab ?? name),
     h(
       "main",
       { key: name, class: `${name}-screen`, "data-stale": Boolean(trouble) },
-      troubles.map((text) => notice("warning", text)),
+      troubles.length > 0 && notice("warning", ...troubles.map((text) => h("p", {}, text))),
+      !isScoreboard && (live.may_be_called || currentHand(live.game)?.stage === "called") && sweepSign(live),
       loaded.hash === address && screen.view(live, loaded.data),
     ),
     h(Countdown, { live }),
@@ -127,7 +130,14 @@ addEventListener("hashchange", () => {
 });
 addEventListener("keydown", (event) => live && SCREENS[route().name].onKey?.(event, live));
 // A button that kept the focus after a click would take the space bar, which is for calling Nertz.
-addEventListener("click", (event) => event.detail && event.target.closest("#page :is(button, a)")?.blur(), true);
+addEventListener(
+  "click",
+  ({ detail, target }) => detail && target.closest("#page :is(button, a, summary)")?.blur(),
+  true,
+);
+addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.firstChild.contains(target);
+});
 acceptDrops(() => live?.role === "host");
 stayAwake();
 refresh();

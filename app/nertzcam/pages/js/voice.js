@@ -1,6 +1,6 @@
 // Read the scores aloud on the laptop.
 
-import { doubtPrompt, isSettled } from "./words.js";
+import { doubtPrompt, isSettled, KEEP_PILES, SWEEP } from "./words.js";
 
 let spoken = null;
 
@@ -29,9 +29,9 @@ export function announcement(game) {
   const hand = game.hands.at(-1);
   if (!hand || hand.stage === "playing" || hand.mark === "void") return "";
   const name = (score) => game.seats[score.seat].name;
-  if (!isSettled(hand)) return `${hand.stage === "called" ? "Don't sweep yet. " : ""}${doubtPrompt(game, hand)}`;
+  if (!isSettled(hand)) return `${KEEP_PILES}. ${doubtPrompt(game, hand)}`;
   const scores = hand.scores.map(
     (score) => `${name(score)}, ${score.score < 0 ? "minus " : ""}${Math.abs(score.score)}.`,
   );
-  return [...scores, game.winner === null ? "" : game.outcome].join(" ").trim();
+  return [...scores, game.winner === null ? `${SWEEP}.` : game.outcome].join(" ");
 }

@@ -3,6 +3,9 @@
 const PLAIN = { lake: "middle", Lake: "Middle", waste: "Turned", river: "Work piles", stream: "stock" };
 const PROPER = { lake: "lake", Lake: "Lake", waste: "Waste", river: "River", stream: "stream" };
 
+export const KEEP_PILES = "Keep your Nertz piles aside";
+export const SWEEP = "OK to sweep";
+
 export const BUILT_IN = new Map([
   ["casual", "Casual"],
   ["nna", "Tournament (NNA)"],
@@ -43,12 +46,27 @@ export function isAboutCounts({ topic }) {
 /** What the table should do to settle a hand's doubts, or an empty string. */
 export function doubtPrompt(game, hand) {
   if (hand.mark === "void") return "";
+  if (hasGuesses(game)) return "Say whose cards are whose.";
   const piles = { nertz_left: "your Nertz pile", lake: `your cards in the ${words(game).lake}`, counts: "both piles" };
   const requests = Object.entries(piles).map(([topic, pile]) => {
     const names = game.seats.filter(({ seat }) => countQuestion(hand, seat)?.topic === topic).map(({ name }) => name);
     return names.length > 0 && `${list(names)}, please count ${pile}.`;
   });
   return [callQuestion(hand) && "Say who called.", ...requests].filter(Boolean).join(" ");
+}
+
+/** Whether the camera has found rows of cards, and no one has said whose they are. */
+export function hasGuesses(game) {
+  return game.seats.some(({ guessed }) => guessed);
+}
+
+/** Whether a figure, which is a seat's score or its standing, may be someone else's. It is then not shown. */
+export function isGuess(seat, figure = seat) {
+  return seat.guessed && !figure.sure;
+}
+
+export function total(seat) {
+  return isGuess(seat) ? "?" : withDoubt(number(seat.total), seat.sure);
 }
 
 export function isSettled(hand) {

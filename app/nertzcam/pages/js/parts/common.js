@@ -10,6 +10,11 @@ export function button(label, onclick, props = {}) {
   return h("button", { type: "button", key: typeof label === "string" ? label : null, onclick, ...props }, label);
 }
 
+/** Buttons and links that are seldom needed. It closes at the next click, on one of them or elsewhere. */
+export function menu(label, ...items) {
+  return h("details.menu", { key: label }, h("summary.button", {}, label), h("div", {}, items));
+}
+
 export function panel(title, ...children) {
   return h("section.panel.stack", { key: title }, h("h2", {}, title), children);
 }

@@ -1,84 +1,131 @@
-// The buttons under the scoreboard.
+// The buttons under the scoreboard: the next step, and a menu of the rest.
 
-import { command } from "../api.js";
+import { command, send } from "../api.js";
 import { ask } from "../dialog.js";
-import { h } from "../dom.js";
-import { currentHand, isNewDeal, isOpen, presentSeats } from "../live.js";
-import { button, choice, field } from "./common.js";
+import { h, useLayoutEffect, useRef, useState } from "../dom.js";
+import { currentHand, isNewDeal, isOpen, isWatching, presentSeats } from "../live.js";
+import { hasGuesses, isSettled } from "../words.js";
+import { button, choice, field, menu } from "./common.js";
 import { countDown } from "./countdown.js";
 import { correctHand, typeInHand } from "./counts.js";
 import { nextGame } from "./lineup.js";
-import { markButtons } from "./marking.js";
+import { markButtons, warmUpReminder } from "./marking.js";
 import { addPlayer } from "./seats.js";
 
-export function controls(live) {
-  const { game, paused, camera, role } = live;
+const DOUBLE_TAP_MS = 900;
+
+export function Controls({ live }) {
+  const { game } = live;
   const hand = currentHand(game);
   const playing = hand?.stage === "playing";
-  const needsCamera =
-    role === "host" && (["ended", "failed"].includes(camera.state) || (camera.state === "off" && !hand));
-  const nertz = ["Nertz!", h("kbd", { "aria-hidden": "true" }, "space")];
+  const all = actions(live);
+  const shown = (playing ? shownInPlay(live) : [nextStep(live, hand)]).filter((name) => all[name]);
+  const rest = Object.keys(all).filter((name) => all[name] && !shown.includes(name));
+  const draw = (name) => {
+    const [label, act] = all[name];
+    const key = name === onSpaceBar(live) && h("kbd", { "aria-hidden": "true" }, "space");
+    const props = { key: name, class: name === shown[0] && (name === "nertz" ? "nertz" : "primary") };
+    return typeof act === "string" ? h("a.button", { ...props, href: act }, label) : button([label, key], act, props);
+  };
+  const marks = (hand || presentSeats(live).length > 0) && markButtons(game, isNewDeal(live) ? null : hand);
   return h(
     "footer.controls",
-    { "data-playing": playing },
-    playing && button(nertz, () => press(game, "nertz"), { class: "nertz" }),
-    h(
-      "div.row",
-      {},
-      (paused || hand?.stage === "called") &&
-        button("Resume play", () => press(game, "resume"), { class: paused && "primary" }),
-      playing ? inPlay(live) : betweenHands(live, hand),
-      hand && camera.state !== "off" && h("a.button", { href: `#/review/${game.id}/${hand.number}/last` }, "Last 20 s"),
-      (hand || presentSeats(live).length > 0) && markButtons(game, isNewDeal(live) ? null : hand),
-      needsCamera && h("a.button", { href: "#/setup", class: game.demo && "primary" }, "Choose a camera"),
-    ),
+    { "data-playing": playing, "data-changed": useHasJustChanged(`${shown}`) },
+    shown.map(draw),
+    !playing && hint(live),
+    menu("More", rest.map(draw), marks),
   );
 }
 
-/** The space bar calls Nertz in a hand, starts a burn when all are stuck, and otherwise says go. */
+/** The second half of a double tap must not land on a button that took the first one's place. */
+function useHasJustChanged(value) {
+  const [isRecent, setRecent] = useState(false);
+  const last = useRef(value);
+  useLayoutEffect(() => {
+    if (last.current === value) return;
+    last.current = value;
+    setRecent(true);
+    const timer = setTimeout(() => setRecent(false), DOUBLE_TAP_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return isRecent;
+}
+
+/** The space bar presses the button that is labelled so, and no other. */
 export function onSpace(event, live) {
   if (event.code !== "Space" || event.target.closest("button, a, input, select, summary, dialog")) return;
   event.preventDefault();
-  if (event.repeat) return;
-  if (live.burn) countDown(live, "burn");
-  else if (currentHand(live.game)?.stage === "playing") press(live.game, "nertz");
-  else if (canStart(live)) countDown(live, "go");
+  const [, act] = actions(live)[onSpaceBar(live)] || [];
+  if (!event.repeat) act?.();
 }
 
-function canStart(live) {
-  return presentSeats(live).length > 0 && !isOpen(currentHand(live.game));
+function onSpaceBar({ game }) {
+  return currentHand(game)?.stage === "playing" ? "nertz" : "go";
 }
 
-function inPlay(live) {
+/** What can be done now, by name: a label, and a function or an address. */
+function actions(live) {
+  const hand = currentHand(live.game);
+  return hand?.stage === "playing" ? inPlay(live, hand) : betweenHands(live, hand);
+}
+
+function inPlay(live, hand) {
   const { game, paused } = live;
-  return [
-    live.burn && button("Burn together", () => countDown(live, "burn"), { class: "primary" }),
-    !paused && [button("Pause", () => press(game, "pause")), button("Timeout…", () => callTimeout(live))],
-    button("End hand", () => press(game, "end"), { title: "When no one can move" }),
-  ];
+  const count = async () => (await press(game, "nertz")) && correctHand(game, hand);
+  return {
+    nertz: !paused && ["Nertz!", () => press(game, "nertz")],
+    resume: paused && ["Resume play", () => press(game, "resume")],
+    count: live.behind && !paused && ["Enter the counts…", count],
+    burn: live.burn && !paused && ["Burn together", () => countDown(live, "burn")],
+    pause: !paused && ["Pause", () => press(game, "pause")],
+    timeout: !paused && ["Timeout…", () => callTimeout(live)],
+    end: ["End hand", () => press(game, "end")],
+    replay: replay(live, hand),
+  };
+}
+
+function shownInPlay({ burn, paused }) {
+  return paused ? ["resume", "replay"] : ["nertz", "count", ...(burn ? ["burn", "end"] : ["pause", "replay"])];
 }
 
 function betweenHands(live, hand) {
-  const { game } = live;
+  const { game, role } = live;
   const seats = presentSeats(live);
-  const isWon = game.winner !== null;
   const isCounting = hand?.mark !== "void" && hand?.scores.some(({ blank }) => blank);
-  const mayCount = canStart(live) && !game.demo && !isCounting;
-  const next = { class: (isWon || seats.length === 0) && "primary" };
-  return [
-    !game.demo && button(hand ? "Next game…" : "Pick players…", () => nextGame(live), next),
-    canStart(live) && !isCounting && button("Ready, go", () => countDown(live, "go"), { class: !isWon && "primary" }),
-    mayCount && !isWon && button(`Fast count: hand ${game.next_hand.number}`, () => fastCount(game)),
-    !game.demo && seats.length > 0 && !isCounting && button("Type in a hand…", () => typeInHand(game, seats)),
-    hand && button("Edit…", () => correctHand(game, hand)),
-    seats.length > 0 && button("Add a player…", () => addPlayer(live)),
-  ];
+  const canStart = seats.length > 0 && !isOpen(hand) && !isCounting;
+  const earlier = game.hands.find((each) => each !== hand && each.counted && !isSettled(each));
+  return {
+    go: canStart && ["Ready, go", () => countDown(live, "go")],
+    count: canStart && !game.demo && ["Enter a hand…", () => typeInHand(game, seats)],
+    edit: hand && [isSettled(hand) ? "Change the counts…" : "Enter the counts…", () => correctHand(game, hand)],
+    settle: earlier && [`Settle hand ${earlier.number}…`, () => correctHand(game, earlier)],
+    resume: hand?.stage === "called" && ["Resume play…", () => press(game, "resume")],
+    replay: hand && replay(live, hand),
+    add: seats.length > 0 && ["Add a player…", () => addPlayer(live)],
+    next: !game.demo && [hand ? "Next game…" : "Pick players…", () => nextGame(live)],
+    camera: role === "host" && !isWatching(live) && ["Choose a camera", "#/setup"],
+    leave: role === "host" && game.demo && ["Leave the demo", () => send("DELETE", "camera")],
+  };
 }
 
-/** Every phone gives the command the same identity, so half the table may tap it at once. */
-function fastCount(game) {
-  const hand = game.next_hand.id;
-  return command(game, "type_hand", { hand }, `count-${game.id}-${hand}`);
+/** The name of the one thing to do now. There is none while the page asks whose cards are whose. */
+function nextStep(live, hand) {
+  const { game, camera } = live;
+  if (game.demo && camera.state === "ended") return "camera";
+  if (hasGuesses(game) && isWatching(live)) return null;
+  if (game.winner !== null || presentSeats(live).length === 0) return "next";
+  if (isNewDeal(live)) return "go";
+  if (hand && !isSettled(hand)) return "edit";
+  if (game.hands.some((each) => each.counted && !isSettled(each))) return "settle";
+  return isWatching(live) ? "go" : "count";
+}
+
+function hint({ game, camera }) {
+  return game.demo && camera.state === "ended" ? h("span.hint", {}, "That was the demo.") : warmUpReminder(game);
+}
+
+function replay({ game, camera }, hand) {
+  return camera.state !== "off" && ["Last 20 s", `#/review/${game.id}/${hand.number}/last`];
 }
 
 function press(game, button, timeout) {

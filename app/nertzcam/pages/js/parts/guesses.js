@@ -1,51 +1,71 @@
-// The camera finds rows of cards, but cannot tell whose each is. People who were named first are asked to say.
+// The camera finds rows of cards, but cannot tell whose each is. People are asked to say.
 
 import { command } from "../api.js";
-import { ask } from "../dialog.js";
-import { h } from "../dom.js";
-import { currentHand } from "../live.js";
-import { button, notice } from "./common.js";
-import { card } from "./table.js";
+import { h, useState } from "../dom.js";
+import { hasGuesses } from "../words.js";
+import { card, rowName } from "./table.js";
 
-export function guessedSeats(live) {
-  if (!live.game.seats.some(({ guessed }) => guessed) || currentHand(live.game)?.stage === "playing") return null;
-  const check = button("Say who sits where…", () => checkSeats(live), { class: "primary" });
-  return notice("warning", h("div.row", {}, "The camera has found the seats, but has guessed whose each is.", check));
+/** `table` is what lies there now, if the game is being played. */
+export function whoSatWhere(game, table = { seats: [] }) {
+  return hasGuesses(game) && h(Matching, { key: game.id, game, table });
 }
 
-function checkSeats({ game, table }) {
-  const guessed = game.seats.filter((seat) => seat.guessed);
-  const named = game.seats.filter(({ people }) => people.length > 0);
-  const row = ({ seat }, index) => {
-    const option = (other) => h("option", { value: other.seat, selected: other.seat === seat }, other.name);
-    const select = { name: seat, "aria-label": `Row ${index + 1}`, "data-was": seat, onchange: tradeWithHolder };
-    return h("div.guess", { key: seat }, clue(game, table, seat), h("select", select, named.map(option)));
+/** It starts empty, so that people look at their cards and do not just agree. */
+function Matching({ game, table }) {
+  const [chosen, setChosen] = useState({});
+  const rows = game.seats.filter(({ guessed }) => guessed);
+  const owners = withLastFilledIn(rows, chosen);
+  const choose = (row, owner) => {
+    const others = Object.entries(chosen).filter(([, to]) => to !== owner);
+    setChosen({ ...Object.fromEntries(others), [row.seat]: owner });
   };
-  ask({
-    title: "Whose cards are these?",
-    action: "That's right",
-    body: guessed.map(row),
-    submit: (form) =>
-      command(game, "check_seats", { owners: Object.fromEntries([...form].map(([seat, to]) => [seat, Number(to)])) }),
-  });
+  const line = (row) => {
+    const mayOwn = (seat) =>
+      seat.people.length === 0 && seat.guessed ? seat === row : seat.people.length || seat.playing;
+    const option = ({ seat, name, people }) =>
+      h("option", { value: seat }, seat === row.seat && people.length === 0 ? "Someone new" : name);
+    const select = {
+      required: true,
+      value: owners[row.seat] ?? "",
+      "aria-label": rowName(game, row),
+      onchange: ({ target }) => choose(row, Number(target.value)),
+    };
+    return h(
+      "div.row-of-cards",
+      { key: row.seat },
+      clue(game, table, row.seat),
+      h(
+        "select",
+        select,
+        h("option", { value: "", disabled: true }, `${rowName(game, row)}: whose?`),
+        game.seats.filter(mayOwn).map(option),
+      ),
+    );
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    command(game, "check_seats", { owners });
+  };
+  return h(
+    "form.matching",
+    { onsubmit, "aria-label": "Whose cards are these?" },
+    rows.map(line),
+    h("button.primary", {}, "That's right"),
+  );
 }
 
-/** No one has two rows, so the row that they had goes to whoever had this one. */
-function tradeWithHolder({ target }) {
-  const selects = [...target.form.querySelectorAll("select")];
-  const holder = selects.find((other) => other !== target && other.value === target.value);
-  if (holder) holder.value = holder.dataset.was = target.dataset.was;
-  target.dataset.was = target.value;
+function withLastFilledIn(rows, chosen) {
+  const owners = Object.fromEntries(rows.map(({ seat }) => [seat, chosen[seat]]));
+  const open = rows.filter(({ seat }) => chosen[seat] === undefined);
+  const left = rows.filter(({ seat, people }) => people.length > 0 && !Object.values(owners).includes(seat));
+  return open.length === 1 && left.length === 1 ? { ...owners, [open[0].seat]: left[0].seat } : owners;
 }
 
+/** The row's cards, or else what the camera counted. A count that someone gave is theirs, and says nothing of a row. */
 function clue(game, table, seat) {
   const piles = table.seats.find((each) => each.seat === seat);
-  if (piles)
-    return h(
-      "div.cards",
-      {},
-      piles.columns.map((column) => card(column.at(-1))),
-    );
-  const score = game.hands.at(-1)?.scores.find((each) => each.seat === seat);
-  return h("span", {}, score ? `Played ${score.lake}, with ${score.nertz_left} left` : "Not in view now");
+  if (piles) return h("div.cards", {}, ...piles.columns.map((column) => card(column.at(-1))));
+  const scores = game.hands.flatMap((hand) => hand.scores);
+  const score = scores.findLast((each) => each.seat === seat && !each.was_counted && !each.blank);
+  return h("span", {}, score ? `Played about ${score.lake}, with ${score.nertz_left} left` : "Not in view now");
 }

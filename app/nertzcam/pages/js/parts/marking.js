@@ -2,7 +2,7 @@
 
 import { command } from "../api.js";
 import { h } from "../dom.js";
-import { button, notice } from "./common.js";
+import { button } from "./common.js";
 
 const LABELS = { warm_up: "Warm-up", void: "Void" };
 
@@ -16,7 +16,7 @@ export function warmUpReminder(game) {
   const [first, second] = game.hands;
   if (!game.rules.warm_up_required || second || (first ?? game.next_hand).mark !== "counts") return null;
   const text = "These rules open with a warm-up. Hand 1 counts unless you mark it.";
-  return notice("info", h("div.row", {}, text, markButton(game, first, "warm_up", "Make it the warm-up")));
+  return h("div.row.hint", {}, text, markButton(game, first, "warm_up", "Make it the warm-up"));
 }
 
 function markButton(game, hand, wanted, label) {

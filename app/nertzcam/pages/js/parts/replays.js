@@ -1,9 +1,10 @@
 // After a hand, its flags and then its best moment play by themselves, once each.
 
 import { sleep } from "../api.js";
-import { h, useEffect, useState } from "../dom.js";
+import { h, useEffect, useLayoutEffect, useState } from "../dom.js";
 import { paint } from "../review/video-panel.js";
 import { Viewer } from "../review/viewer.js";
+import { isFlagged } from "./flags.js";
 
 const WAIT_MS = 3000; // For people to read the scores, and for the last of the video to reach the disk.
 const [BEFORE_SECONDS, AFTER_SECONDS] = [2.5, 1.5];
@@ -11,37 +12,42 @@ const MOST_FLAGS = 3;
 
 /** Plays a hand's replays. Give it a key that changes with the hand, so that it starts afresh. */
 export function Replays({ game, hand }) {
-  const [caption, setCaption] = useState(null);
+  const [shown, show] = useState(null);
+  useLayoutEffect(() => {
+    if (shown) paint(shown.viewer);
+  }, [shown]);
   useEffect(() => {
-    const viewer = new Viewer(game.id, hand.number, () => paint(viewer));
     const stop = new AbortController();
-    viewer.player.muted = true;
     // A replay is an extra, so the scores stay up without it if its video cannot be had.
-    playAll(viewer, setCaption, stop.signal)
+    playAll(game.id, hand.number, show, stop.signal)
       .catch(() => {})
-      .finally(() => setCaption(null));
-    return () => {
-      stop.abort();
-      viewer.player.pause();
-    };
+      .finally(() => show(null));
+    return () => stop.abort();
   }, []);
   return (
-    caption &&
-    h("figure.replay", {}, h("canvas.picture", { role: "img", "aria-label": "Replay" }), h("figcaption", {}, caption))
+    shown &&
+    h(
+      "figure.replay",
+      {},
+      h("canvas.picture", { role: "img", "aria-label": "Replay" }),
+      h("figcaption", {}, shown.caption),
+    )
   );
 }
 
-async function playAll(viewer, show, signal) {
+/** Each replay has a viewer of its own, and each frame comes with its caption, so the two can never differ. */
+async function playAll(id, number, show, signal) {
   await sleep(WAIT_MS);
-  await viewer.refresh();
-  const { player, segments } = viewer;
-  for (const [moment, caption, speed] of segments.length ? worthSeeing(viewer) : []) {
+  const whole = new Viewer(id, number, () => {});
+  await whole.refresh();
+  const { review, detail, segments } = whole;
+  for (const [moment, caption, speed] of segments.length ? worthSeeing(whole) : []) {
     if (signal.aborted) return;
-    show(caption);
-    Object.assign(viewer, { key: moment.key, focus: moment.focus });
-    Object.assign(player, { speed, picture: null, t: Math.max(moment.t - BEFORE_SECONDS, segments[0].start) });
-    player.play(player.t);
-    while (player.playing && player.t < moment.t + AFTER_SECONDS) await sleep(100);
+    const viewer = new Viewer(id, number, () => player.playing && player.picture && show({ viewer, caption }));
+    const { player } = Object.assign(viewer, { review, detail, key: moment.key, focus: moment.focus });
+    Object.assign(player, { speed, muted: true });
+    player.play(Math.max(moment.t - BEFORE_SECONDS, segments[0].start));
+    while (!signal.aborted && player.playing && player.t < moment.t + AFTER_SECONDS) await sleep(100);
     player.pause();
   }
 }
@@ -55,8 +61,13 @@ function worthSeeing({ game, scored, moments }) {
   const feats = scored.highlights.flatMap(({ t, seat, text }) =>
     moments.filter((moment) => moment.t === t && moment.seat === seat).map((moment) => [moment, text]),
   );
-  const races = moments.filter(({ kind }) => kind === "race").map((race) => [race, race.title]);
-  const calls = moments.filter(({ kind }) => kind === "call").map((call) => [call, `${name(call)} called Nertz.`]);
+  const fair = moments.filter((moment) => !seatsIn(moment).some((seat) => isFlagged(scored, seat)));
+  const races = fair.filter(({ kind }) => kind === "race").map((race) => [race, race.title]);
+  const calls = fair.filter(({ kind }) => kind === "call").map((call) => [call, `${name(call)} called Nertz.`]);
   const [best] = [...feats, ...races, ...calls];
   return best ? [...shown, [best[0], `Best moment: ${best[1]}`, 1]] : shown;
+}
+
+function seatsIn({ seat, finish }) {
+  return [seat, ...(finish?.finishers ?? []).map((finisher) => finisher.seat)];
 }

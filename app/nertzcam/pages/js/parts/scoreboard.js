@@ -1,7 +1,18 @@
 // One tile for each seat, large enough to read from across the room.
 
 import { h, useState } from "../dom.js";
-import { callQuestion, count, countQuestion, handicaps, number, runner, signed, withDoubt, words } from "../words.js";
+import {
+  callQuestion,
+  count,
+  countQuestion,
+  handicaps,
+  isGuess,
+  runner,
+  signed,
+  total,
+  withDoubt,
+  words,
+} from "../words.js";
 import { button, colour, seatName } from "./common.js";
 import { AskedCount, OwnCount } from "./own-count.js";
 import { editSeat } from "./seats.js";
@@ -17,7 +28,7 @@ export function scoreboard(live, seats, hand, isMine) {
 
 function tile(live, seat, hand, isMine) {
   const { game } = live;
-  const score = hand?.scores.find((each) => each.seat === seat.seat);
+  const score = hand?.scores.find((each) => each.seat === seat.seat && !isGuess(seat, each));
   const ended = score && hand.stage !== "playing";
   const scored = ended && !score.blank;
   const called = ended && hand.callers.includes(seat.seat) && withDoubt("Called", !callQuestion(hand));
@@ -35,7 +46,7 @@ function tile(live, seat, hand, isMine) {
     h(
       "div.figures",
       {},
-      figure("total", withDoubt(number(seat.total), seat.sure), "total"),
+      figure("total", total(seat), "total"),
       scored &&
         figure("gain", withDoubt(signed(score.score), score.sure), hand.counted ? "this hand" : "does not count"),
     ),

@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { isOpen, presentSeats } from "../live.js";
 import { button, seatName } from "./common.js";
 import { editHandicap, peopleIn, SeatPicker } from "./people.js";
+import { MistakeButtons } from "./person-tools.js";
 
 /** Edit a seat at the table. Once the game is won, a change is for the next. */
 export function editSeat({ game, role }, seat) {
@@ -21,7 +22,7 @@ export function editSeat({ game, role }, seat) {
       h(
         "div.row",
         {},
-        role === "host" && h(HandicapButtons, { game, seat }),
+        role === "host" && [h(HandicapButtons, { game, seat }), h(MistakeButtons, { game, seat })],
         seat.runner && button("Swap jobs", swapJobs),
         (seat.playing || seat.people.length > 0) && button(seat.playing ? "Leave the game" : "Deal back in", sit),
       ),

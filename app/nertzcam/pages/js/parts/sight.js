@@ -1,10 +1,10 @@
 // The camera's picture, with what is recognised in it.
 
 import { h } from "../dom.js";
-import { button, notice, seatName } from "./common.js";
+import { button, notice } from "./common.js";
 import { livePicture } from "./pictures.js";
 import { editSeat } from "./seats.js";
-import { cardName } from "./table.js";
+import { cardName, rowName } from "./table.js";
 
 const GENTLE = ["no_cards", "no_picture", "silent"];
 
@@ -16,7 +16,7 @@ export function picture(live, detections) {
     h(
       "foreignObject",
       { key: seat, ...inward(at, [width, height]), width: 1, height: 1 },
-      button(seatName(live.game.seats[seat]), () => editSeat(live, live.game.seats[seat]), { class: "pin" }),
+      seatButton(live, live.game.seats[seat]),
     );
   return h(
     "div.picture",
@@ -33,6 +33,10 @@ export function picture(live, detections) {
     ),
     h("svg.pins", {}, live.table.seats.map(pin)),
   );
+}
+
+function seatButton(live, seat) {
+  return button(rowName(live.game, seat), () => editSeat(live, seat), { class: "pin", disabled: seat.guessed });
 }
 
 /** A name goes a little towards the middle from its row, so as not to hide the cards. */

@@ -23,6 +23,11 @@ export function card(name) {
   );
 }
 
+/** A row of cards goes by a number until people have said whose it is. */
+export function rowName(game, seat) {
+  return seat.guessed ? `Row ${game.seats.filter(({ guessed }) => guessed).indexOf(seat) + 1}` : seatName(seat);
+}
+
 export function drawnTable(game, table) {
   const across = [...table.seats].sort((a, b) => a.at[0] - b.at[0]);
   const half = Math.ceil(across.length / 2);
@@ -52,7 +57,7 @@ function place(game, piles) {
   return h(
     "div.place",
     { key: piles.seat },
-    game.seats[piles.seat] && h("h3", {}, seatName(game.seats[piles.seat])),
+    game.seats[piles.seat] && h("h3", {}, rowName(game, game.seats[piles.seat])),
     h(
       "div.piles",
       {},

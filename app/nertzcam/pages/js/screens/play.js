@@ -1,19 +1,17 @@
 // The screen that stays up all evening.
 
-import { get, send } from "../api.js";
+import { get } from "../api.js";
 import { h } from "../dom.js";
-import { currentHand, isNewDeal, isOpen, shownSeats } from "../live.js";
-import { button, notice } from "../parts/common.js";
-import { controls } from "../parts/controls.js";
-import { correctHand } from "../parts/counts.js";
-import { guessedSeats } from "../parts/guesses.js";
-import { headlineOf } from "../parts/headline.js";
-import { warmUpReminder } from "../parts/marking.js";
+import { currentHand, isNewDeal, shownSeats } from "../live.js";
+import { button } from "../parts/common.js";
+import { Controls } from "../parts/controls.js";
+import { whoSatWhere } from "../parts/guesses.js";
+import { headline } from "../parts/headline.js";
 import { flags, notes, tableQuestions } from "../parts/remarks.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { scorePanels } from "../parts/sheet.js";
 import { drawnTable } from "../parts/table.js";
-import { isSettled } from "../words.js";
+import { hasGuesses } from "../words.js";
 
 export { onSpace as onKey } from "../parts/controls.js";
 
@@ -25,50 +23,33 @@ export async function load({ role, game }) {
 }
 
 export function view(live, invitation) {
-  const { game, table, camera } = live;
+  const { game, table } = live;
   const hand = currentHand(game);
   const seats = shownSeats(live);
   const me = live.role === "host" ? null : choicesOfMe(seats).find(({ id }) => id === localStorage.getItem("me"));
   const mine = me?.seat;
-  const [tone, title, detail] = headlineOf(live);
   return [
-    camera.message && notice(camera.state === "connecting" ? "info" : "warning", camera.message),
-    game.demo && camera.state === "ended" && afterTheDemo(live),
-    h("div.headline", { class: tone, role: "status" }, h("h1", {}, title), h("p", {}, detail)),
+    headline(live),
     live.role !== "host" && seats.length > 0 && whoAreYou(seats, me),
-    guessedSeats(live),
-    warmUpReminder(game),
-    hand && tableQuestions(game, hand),
-    !isOpen(hand) && earlierDoubts(game, hand),
+    whoSatWhere(game, table) || (hand && tableQuestions(game, hand)),
     scoreboard(
       live,
       mine ? [mine, ...seats.filter((seat) => seat !== mine)] : seats,
       hand,
-      (seat) => !mine || seat === mine.seat,
+      (seat) => !hasGuesses(game) && (!mine || seat === mine.seat),
     ),
     hand && latestFlags(game, hand),
     (hand?.stage === "playing" || isNewDeal(live)) && table.seats.length > 0
       ? drawnTable(game, table)
-      : h("div.panels", {}, scorePanels(game, invitation && joining(invitation))),
+      : !hasGuesses(game) && h("div.panels", {}, scorePanels(game, invitation && joining(invitation))),
     hand && notes(hand),
-    controls(live),
+    h(Controls, { live }),
   ];
 }
 
 /** In mid-hand there is room, and attention, for one flag only. */
 function latestFlags(game, hand) {
   return flags(game, hand.stage === "playing" ? { ...hand, flags: hand.flags.slice(-1) } : hand);
-}
-
-function earlierDoubts(game, latest) {
-  const hands = game.hands.filter((hand) => hand !== latest && hand.counted && !isSettled(hand));
-  const settle = (hand) => button(`Settle hand ${hand.number}…`, () => correctHand(game, hand), { class: "small" });
-  return hands.length > 0 && notice("info", h("div.row", {}, "An earlier hand is still in doubt.", hands.map(settle)));
-}
-
-function afterTheDemo({ role }) {
-  const leave = role === "host" && button("Leave the demo", () => send("DELETE", "camera"), { class: "small" });
-  return notice("info", h("div.row", {}, "That was the demo. Choose a camera to play.", leave));
 }
 
 function joining({ code }) {

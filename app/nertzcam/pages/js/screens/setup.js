@@ -7,7 +7,7 @@ import { presentSeats } from "../live.js";
 import { cameraChoices, watchDemo } from "../parts/cameras.js";
 import { button, field, notice, panel, seatName, toggle } from "../parts/common.js";
 import { deckLessons } from "../parts/decks.js";
-import { guessedSeats } from "../parts/guesses.js";
+import { whoSatWhere } from "../parts/guesses.js";
 import { nextGame } from "../parts/lineup.js";
 import { rulesChoice } from "../parts/rules.js";
 import { addPlayer, editSeat } from "../parts/seats.js";
@@ -98,7 +98,7 @@ function players(live) {
       {},
       seats.length ? "Tap a seat to say who sits there." : "Pick them now, or name the seats as people deal.",
     ),
-    guessedSeats(live),
+    whoSatWhere(live.game, live.table),
     h(
       "div.row",
       {},

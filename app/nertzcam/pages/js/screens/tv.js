@@ -5,28 +5,27 @@ import { currentHand, isNewDeal, shownSeats } from "../live.js";
 import { colour, seatName } from "../parts/common.js";
 import { onSpace } from "../parts/controls.js";
 import { Fitted } from "../parts/fitted.js";
-import { headlineOf } from "../parts/headline.js";
+import { headline } from "../parts/headline.js";
 import { Replays } from "../parts/replays.js";
 import { terms } from "../parts/scoreboard.js";
-import { number, signed, withDoubt } from "../words.js";
+import { hasGuesses, isGuess, signed, total, withDoubt } from "../words.js";
 
 const CONFETTI = 36;
 
 export function view(live) {
-  const { game, camera } = live;
+  const { game } = live;
   const hand = currentHand(game);
-  const [tone, title, detail] = headlineOf(live);
   const seats = shownSeats(live);
   const hasEnded = hand && hand.stage !== "playing" && !isNewDeal(live);
-  const problem = camera.state === "lost" || camera.state === "failed" ? camera.message : null;
+  const isWon = game.winner !== null && !live.may_be_called;
   return [
-    tone === "won" && h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, piece)),
-    h("div.headline", { class: tone, role: "status" }, h("h1", {}, title), h("p", {}, problem ?? detail)),
+    isWon && h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, piece)),
+    headline(live),
     h(
       "div.tv-body",
       {},
       seats.length > 0 && h(Fitted, {}, standings(game, seats, isNewDeal(live) ? null : hand)),
-      hasEnded && h(Replays, { key: `${game.id} ${hand.id}`, game, hand }),
+      hasEnded && !hasGuesses(game) && h(Replays, { key: `${game.id} ${hand.id}`, game, hand }),
     ),
   ];
 }
@@ -39,13 +38,13 @@ export function onKey(event, live) {
 function standings(game, seats, hand) {
   const isPlaying = hand?.stage === "playing";
   const showsToGo = !game.rules.hands && game.winner === null;
-  const totals = seats.filter(({ gone }) => !gone).map(({ total }) => total);
+  const totals = seats.filter(({ gone }) => !gone).map((seat) => seat.total);
   const best = Math.max(...totals);
   const row = (seat) => {
-    const score = hand?.scores.find((each) => each.seat === seat.seat);
+    const score = hand?.scores.find((each) => each.seat === seat.seat && !isGuess(seat, each));
     const leads =
       game.winner === null
-        ? !seat.gone && seat.total === best && Math.min(...totals) < best
+        ? !seat.gone && !hasGuesses(game) && seat.total === best && Math.min(...totals) < best
         : game.winner === seat.seat;
     const standing = seat.gone ? "Gone" : leads && (game.winner === null ? "Leader" : "Winner");
     return h(
@@ -64,12 +63,12 @@ function standings(game, seats, hand) {
           {},
           score && (isPlaying ? score.nertz_left : score.blank ? "…" : withDoubt(signed(score.score), score.sure)),
         ),
-      h("td.total", {}, withDoubt(number(seat.total), seat.sure)),
-      showsToGo && h("td.to-go", {}, seat.gone ? "" : Math.max(game.rules.target - seat.total, 0)),
+      h("td.total", {}, total(seat)),
+      showsToGo && h("td.to-go", {}, seat.gone || isGuess(seat) ? "" : Math.max(game.rules.target - seat.total, 0)),
     );
   };
   const headings = [hand && (isPlaying ? "Nertz left" : `Hand ${hand.number}`), "Total", showsToGo && "To go"];
-  const ranked = [...seats].sort((a, b) => a.gone - b.gone || b.total - a.total);
+  const ranked = [...seats].sort((a, b) => a.gone - b.gone || (hasGuesses(game) ? 0 : b.total - a.total));
   return h(
     "table.standings",
     {},
