@@ -77,7 +77,7 @@ def main(folder: Path) -> None:
 
         def correct(number: int) -> httpx.Response:
             counts = [{"seat": number % SEATS, "lake": 30}]
-            command = {"kind": "correct_hand", "game": game_id, "hand": 1 + number, "counts": counts}
+            command = {"kind": "correct_hand", "game": game_id, "hand": 1 + number, "counts": counts, "confirmed": True}
             return client.post("commands", json=command)
 
         def correct_and_show(number: int) -> httpx.Response:

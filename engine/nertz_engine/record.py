@@ -118,6 +118,8 @@ class Hand:
     warm_up: bool = False
     complete: bool = False
     """No move is missing, which a camera cannot promise. If False, a foul that a gap would explain is no flag."""
+    last: bool = False
+    """The table ended the game after this hand, short of its target, so the highest total of any seat wins."""
 
     def __post_init__(self) -> None:
         keep_to_milliseconds(self, "start")

@@ -140,9 +140,9 @@ class Replay:
 def _deals(hand: Hand) -> list[Deal]:
     """A deal for every seat in the hand, with nothing known where none is on record."""
     dealt = {deal.seat: deal for deal in hand.deals}
-    return [dealt.get(seat) or Deal(seat) for seat in sorted({*hand.seats, *_rivers_played_on(hand.events)})]
+    return [dealt.get(seat) or Deal(seat) for seat in sorted({*hand.seats, *rivers_played_on(hand.events)})]
 
 
-def _rivers_played_on(events: Sequence[Event]) -> set[int]:
+def rivers_played_on(events: Sequence[Event]) -> set[int]:
     places = (place for e in events if isinstance(e, Play | Stack) for place in (e.target, *e.sources))
     return {place.seat for place in places if isinstance(place, Column) and place.seat is not None}

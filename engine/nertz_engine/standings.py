@@ -27,7 +27,8 @@ def add_up(game: Game, judged: Sequence[HandResult]) -> GameResult:
     results: list[HandResult] = []
     habits = _Habits(game.rules)
     played = 0
-    still_in = set[int]()
+    present, everyone = set[int](), set[int]()
+    is_finished = False
     winner = None
     outcome = _goal(game.rules)
     for hand, result in zip(game.hands, judged, strict=True):
@@ -42,13 +43,19 @@ def add_up(game: Game, judged: Sequence[HandResult]) -> GameResult:
         if winner is not None:
             late = Note(hand.start, "The game had been won, so this hand does not count.")
             result = replace(_with_notes(result, [late]), counted=False)
-        elif result.counted and result.scores:
-            played += 1
-            _add(standings, result)
-            # A seat that has left cannot win, but a blank on a score sheet does not say that anyone left.
-            still_in = (still_in if game.rules.name == SCORE_SHEET else set()) | {one.seat for one in result.scores}
-            winner, outcome = _decide([standings[seat] for seat in sorted(still_in)], played, game.rules)
-            result = _with_meaningless_nertz(result, winner)
+        else:
+            is_finished |= hand.last
+            if adds := result.counted and bool(result.scores):
+                played += 1
+                _add(standings, result)
+                present = {score.seat for score in result.scores}
+                everyone |= present
+            if played and (adds or hand.last):
+                # A seat that has left cannot win, but a blank on a score sheet does not say that anyone left.
+                seats = everyone if is_finished or game.rules.name == SCORE_SHEET else present
+                rules = replace(game.rules, hands=played) if is_finished else game.rules
+                winner, outcome = _decide([standings[seat] for seat in sorted(seats)], played, rules)
+            result = _with_meaningless_nertz(result, winner if adds else None)
         results.append(result)
     return GameResult(game, tuple(results), tuple(standings), winner, outcome)
 

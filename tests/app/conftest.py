@@ -26,7 +26,7 @@ from nertzcam.server.serving import serving
 from nertzcam.session import Session
 from nertzcam.session.decisions import Decide, UndoEntry
 from nertzcam.session.draft import Draft, new_record
-from nertzcam.session.hands import CorrectHand, TypeHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.session.reports import begin_hand
 
 PATIENCE_SECONDS = 300  # Only so that a broken test ends.
@@ -137,19 +137,20 @@ class Scripted:
     def type_in(self, *counts, callers=(0,)):
         """Each seat's lake cards and Nertz cards left."""
         counts = [Counted(seat=seat, lake=lake, nertz_left=left) for seat, (lake, left) in enumerate(counts)]
-        self.do(TypeHand, hand=self.now.record.next_hand, counts=counts, callers=callers)
+        left_out = range(len(counts), len(self.now.seats))
+        self.correct(self.now.record.next_hand, counts=counts, callers=callers, left_out=left_out)
 
     def correct(self, hand=1, **fields):
-        self.do(CorrectHand, hand=hand, **fields)
+        self.do(CorrectHand, hand=hand, confirmed=True, **fields)
 
     def count(self, seat, hand=1, **counts):
         self.correct(hand, counts=[Counted(seat=seat, **counts)])
 
     def decide(self, decision, hand=1):
-        self.do(Decide, hand=hand, decision=decision)
+        self.do(Decide, hand=hand, decision=decision, confirmed=True)
 
     def undo(self, entry=None):
-        self.do(UndoEntry, entry=entry or len(self.now.record.log))
+        self.do(UndoEntry, entry=entry or len(self.now.record.log), confirmed=True)
 
 
 @pytest.fixture(scope="session")

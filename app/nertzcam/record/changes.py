@@ -68,6 +68,15 @@ class Called(Strict):
     seats: SeatIds
     t: float | None = None
     """If it is left out, they called when the camera took the hand to end."""
+    disputed: bool = False
+    """Each of these seats claims the call, and the table has yet to say who was first."""
+
+
+class LeftOut(Strict):
+    """The seat did not play this hand. A later count of its cards puts it back."""
+
+    kind: Literal["left_out"] = "left_out"
+    seat: SeatId
 
 
 class PlayedOn(Strict):
@@ -79,6 +88,12 @@ class PlayedOn(Strict):
 class Marked(Strict):
     kind: Literal["marked"] = "marked"
     mark: HandMark
+
+
+class Finished(Strict):
+    """The table ended the game after this hand."""
+
+    kind: Literal["finished"] = "finished"
 
 
 class Typed(Strict):
@@ -221,7 +236,7 @@ class Undone(Strict):
 
 
 Decision = TimedOut | Accused | Ruled | Audited | Corrected | Added | Raced
-HandChange = Counted | Called | PlayedOn | Marked | Typed | Decision
+HandChange = Counted | Called | LeftOut | PlayedOn | Marked | Finished | Typed | Decision
 Change = HandChange | Named | Guessed | SeatsChecked | Sat | Swapped | RulesChosen | Undone
 
 

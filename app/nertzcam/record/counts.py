@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from nertz_engine import Basis, Call, Count, Doubt, Event, Hand, HandResult, Question, Rules, Topic, judge_hand
 from nertz_engine.topics import CALL_TOPICS
 from nertz_vision.inference.counts.solver import settled_lakes
-from nertzcam.record.changes import Called, Counted, PlayedOn
+from nertzcam.record.changes import Called, Counted, LeftOut, PlayedOn
 from nertzcam.record.logged import Effect, Effects, LoggedChange, replaced
 
 
@@ -18,12 +18,14 @@ class HandAnswers:
     callers: tuple[int, ...] | None = None
     """None until someone says."""
     call_t: float | None = None
+    is_call_disputed: bool = False
+    left_out: set[int] = field(default_factory=set)
     emptied: set[int] = field(default_factory=set)
     """The seats that have been counted out since the callers were last named."""
     has_new_counts: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.counts) or self.callers is not None
+        return bool(self.counts or self.left_out) or self.callers is not None
 
     def has_cards_left(self, seat: int) -> bool:
         return seat in self.counts and bool(self.counts[seat].nertz_left)
@@ -32,16 +34,23 @@ class HandAnswers:
 def gather_answers(logged: Sequence[LoggedChange]) -> tuple[HandAnswers, Effects]:
     """The answers that stand, and what became of the changes that do not."""
     resumed = max((index for index, each in enumerate(logged) if isinstance(each.change, PlayedOn)), default=0)
-    effects = {each.key: Effect.LAPSED for each in logged[:resumed] if isinstance(each.change, Counted | Called)}
+    before_then = (each for each in logged[:resumed] if isinstance(each.change, Counted | Called | LeftOut))
+    effects = {each.key: Effect.LAPSED for each in before_then}
     answers = HandAnswers()
     subjects = list[tuple[LoggedChange, list[object]]]()
     for each in logged[resumed:]:
         if isinstance(change := each.change, Called):
             answers.callers = tuple(dict.fromkeys(change.seats))
-            answers.call_t = change.t
+            answers.call_t, answers.is_call_disputed = change.t, change.disputed
             answers.emptied.clear()
             subjects.append((each, [Called]))
+        elif isinstance(change, LeftOut):
+            answers.left_out.add(change.seat)
+            answers.counts.pop(change.seat, None)
+            answers.emptied.discard(change.seat)
+            subjects.append((each, [(change.seat, "lake"), (change.seat, "nertz_left")]))
         elif isinstance(change, Counted):
+            answers.left_out.discard(change.seat)
             before = answers.counts.get(change.seat, Counted(seat=change.seat))
             merged = before.model_copy(update={"points": None, **change.given()})
             answers.counts[change.seat] = merged if change.points is None else change
@@ -64,7 +73,10 @@ def with_callers(hand: Hand, answers: HandAnswers, rules: Rules) -> Hand:
         return hand
     t = _ending_time(hand, rules) if answers.call_t is None else answers.call_t
     kept = (e for e in hand.events if not ((isinstance(e, Call) and e.t >= t) or asks_who_called(e)))
-    return replace(hand, events=(*kept, *(Call(t, seat, doubtful=True) for seat in answers.callers)))
+    said: list[Event] = [Call(t, seat, doubtful=True) for seat in answers.callers]
+    if answers.is_call_disputed:
+        said.append(Question(t, topic=Topic.CALLER, doubt=Doubt.SEVERAL_OUT, seats=answers.callers))
+    return replace(hand, events=(*kept, *said))
 
 
 def with_counts(hand: Hand, answers: HandAnswers, rules: Rules) -> Hand:

@@ -23,7 +23,8 @@ from nertz_engine import (
 from nertz_engine.moved import MovedCard, moved_card, moved_cards
 from nertz_engine.rulings import count_votes, in_force
 from nertzcam.record import counts
-from nertzcam.record.changes import Accused, Audited, Change, Marked, Ruled, TimedOut
+from nertzcam.record.absence import taking_part, without
+from nertzcam.record.changes import Accused, Audited, Change, Finished, LeftOut, Marked, Ruled, TimedOut
 from nertzcam.record.counts import HandAnswers
 from nertzcam.record.fields import HandMark
 from nertzcam.record.game import HandRecord, Stage
@@ -59,6 +60,7 @@ class JudgedHand:
     plays: Sequence[KnownPlay]
     answers: HandAnswers
     moved: Mapping[Ruling, MovedCard]
+    took_part: frozenset[int]
 
     @property
     def record(self) -> HandRecord:
@@ -99,6 +101,10 @@ class JudgedHand:
     def asks_who_called(self) -> bool:
         return any(map(counts.asks_who_called, self.result.questions))
 
+    def is_blank(self, seat: int) -> bool:
+        """Whether the camera saw nothing of the seat, and no one has counted it yet."""
+        return counts.unknown_count(seat) in self.result.hand.counts
+
     def place_of(self, seat: int) -> int:
         return place_of(seat, self.seat_at)
 
@@ -124,6 +130,9 @@ def judge_with_changes(inputs: HandInputs) -> JudgedHand:
     # A seat that the camera did not see needs an unsure count, or the engine would score it as an untouched deal.
     unseen = set(hand.seats) - set(seen.seats) - answers.counts.keys()
     hand = replace(hand, counts=(*hand.counts, *map(counts.unknown_count, sorted(unseen))))
+    took_part = taking_part(hand)
+    hand = without(hand, answers.left_out - took_part)
+    hand = replace(hand, last=any(isinstance(each.change, Finished) for each in logged))
 
     marks = [(each, change.mark) for each in logged if isinstance(change := each.change, Marked)]
     mark: HandMark = marks[-1][1] if marks else "void" if record.stage is Stage.CUT else "counts"
@@ -133,7 +142,8 @@ def judge_with_changes(inputs: HandInputs) -> JudgedHand:
     effects = play_effects | answer_effects | replaced([(each, [Marked]) for each, _ in marks])
     effects |= {each.key: Effect.LAPSED for each, _ in ruled if each.key not in rulings}
     effects |= {key: Effect.REPLACED for number, key in enumerate(rulings) if number not in holding}
-    return JudgedHand(inputs, result, seat_at, logged, effects, plays, answers, moved)
+    effects |= {e.key: Effect.LAPSED for e in logged if isinstance(e.change, LeftOut) and e.change.seat in took_part}
+    return JudgedHand(inputs, result, seat_at, logged, effects, plays, answers, moved, took_part)
 
 
 def ruling_of(ruled: Ruled) -> Ruling:

@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from nertz_engine import Basis, Feat, Flag, HandResult, Rules, SeatScore, Standing
 from nertzcam.record import JudgedGame, JudgedHand, Stage
-from nertzcam.record.counts import unknown_count
 from nertzcam.record.fields import HandMark
 from nertzcam.record.question_view import QuestionView
 from nertzcam.record.rule_sets import Customs
@@ -48,6 +47,8 @@ class ScoreView(BaseModel):
     rests_on: Basis
     blank: bool
     """The camera saw nothing of this seat, and no one has counted it yet."""
+    took_part: bool
+    """It has plays or rulings in the hand, so it cannot be taken out."""
 
 
 class Remark(BaseModel):
@@ -67,6 +68,8 @@ class HandView(BaseModel):
     stage: Stage
     mark: HandMark
     counted: bool
+    watched: bool
+    """The camera followed it."""
     callers: tuple[int, ...]
     may_have_called: list[int]
     scores: list[ScoreView]
@@ -156,6 +159,7 @@ def _hand(number: int, hand: JudgedHand, result: HandResult, words: Wording, hol
         stage=hand.stage,
         mark=hand.mark,
         counted=result.counted and not playing,
+        watched=bool(hand.record.account.deals or hand.record.account.events),
         callers=result.callers,
         may_have_called=[seat for seat in hand.seats if not hand.answers.has_cards_left(seat)],
         scores=[_score(hand, score) for score in result.scores],
@@ -185,5 +189,6 @@ def _score(hand: JudgedHand, score: SeatScore) -> ScoreView:
         nertz_pile=hand.rules.nertz_pile_for(score.seat),
         was_counted=score.seat in hand.answers.counts,
         rests_on=score.rests_on,
-        blank=score.seat not in hand.answers.counts and unknown_count(score.seat) in hand.result.hand.counts,
+        blank=hand.is_blank(score.seat),
+        took_part=score.seat in hand.took_part,
     )

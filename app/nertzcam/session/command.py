@@ -9,6 +9,7 @@ from pydantic import Field
 from nertz_engine import InputError
 from nertzcam.record import JudgedGame, JudgedHand
 from nertzcam.record.fields import Strict
+from nertzcam.session.consequences import upset
 from nertzcam.session.draft import Draft
 from nertzcam.session.errors import UnconfirmedError
 
@@ -28,6 +29,14 @@ class Command(Strict):
     def needs(self) -> Rank:
         """The lowest rank that may send this command."""
         return "guest"
+
+    def run(self, draft: Draft) -> None:
+        """Carry out the command. Whatever its kind, it must be confirmed if it upsets a game's result."""
+        watched = [draft.game(self.game), draft.current]
+        self.carry_out(draft)
+        for before in watched:
+            if (after := draft.snapshot.changed.get(before.id)) and (consequence := upset(before, after)):
+                self.confirm(consequence, "Change the result")
 
     @abstractmethod
     def carry_out(self, draft: Draft) -> None: ...

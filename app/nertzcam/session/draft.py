@@ -49,7 +49,7 @@ class Draft:
     """A snapshot that is being changed, with the rows that are to be written for it."""
 
     def __init__(self, snapshot: Snapshot, load: Loader, by: Speaker = "camera", command: str = "") -> None:
-        self.snapshot = snapshot
+        self.snapshot = self.before = snapshot
         self.by = by
         self._command = command
         self._load = load

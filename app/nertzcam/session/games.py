@@ -11,7 +11,7 @@ from nertz_engine import CASUAL, InputError, Seat
 from nertz_engine.rules import SCORE_SHEET
 from nertz_engine.settings import MAX_SEATS
 from nertzcam.record import JudgedGame
-from nertzcam.record.changes import Marked, RulesChosen
+from nertzcam.record.changes import Finished, Marked, RulesChosen
 from nertzcam.record.fields import MAX_HANDS, Players
 from nertzcam.record.rule_sets import Customs, RuleSet
 from nertzcam.session.command import Command, Rank
@@ -57,6 +57,26 @@ class NextGame(Command):
         _begin(draft, last, seats, rule_set)
         if not last.record.hands:
             draft.delete(last.id)
+
+
+class FinishGame(Command):
+    """End the game after its last hand, short of the target. The leader wins."""
+
+    kind: Literal["finish_game"] = "finish_game"
+
+    def carry_out(self, draft: Draft) -> None:
+        game = self.at_the_table(draft)
+        if game.is_won:
+            return
+        if game.is_in_play:
+            raise InputError(f"Hand {len(game.hands)} is still being played; end it first.")
+        if not any(hand.counted for hand in game.result.hands):
+            raise InputError("No hand counts yet, so no one leads; play one first.")
+        game = draft.log(game, [Finished()], game.hands[-1].id)
+        outcome = game.words.say(game.result.outcome)
+        if not game.is_won:
+            raise InputError(outcome)
+        self.confirm(f"The game ends here. {outcome}", "Finish now")
 
 
 class ContinueGame(Command):
@@ -150,4 +170,7 @@ def _confirm_leaving(command: Command, game: JudgedGame, action: str) -> None:
     if game.is_in_play:
         command.confirm(f"Hand {len(game.hands)} is being played. It would be cut short, and not count.", action)
     elif game.hands and not game.is_won:
-        command.confirm("No one has won the game on the table yet. It would stay in History, unfinished.", action)
+        consequence = (
+            "No one has won the game on the table yet, so it would stay unfinished. Finish now gives it a winner."
+        )
+        command.confirm(consequence, action)

@@ -20,10 +20,20 @@ def with_handicaps(rules: Rules, lineup: Sequence[Sequence[str]], roster: Roster
 
 
 def follow_handicaps(draft: Draft, game: JudgedGame) -> None:
-    """Bring a game that is still being played into line with its people."""
-    rules = with_handicaps(game.rules, game.lineup, game.roster)
-    if rules != game.rules and not (game.is_won or game.record.is_recording):
-        draft.log(game, [RulesChosen(rules=rules, rescored=False, customs=game.customs)])
+    """Bring a game that is still being played into line with its people.
+
+    A head start that changes the total of a seat that has played rescores the game, which can be undone.
+    """
+    if game.is_won or game.record.is_recording:
+        return
+    wanted = with_handicaps(game.rules, game.lineup, game.roster)
+    # If no one's handicap has just changed, the game keeps its own, so that an undo holds.
+    before = draft.before.changed.get(game.id)
+    was_wanted = before and with_handicaps(game.rules, before.lineup, before.roster)
+    if wanted not in (game.rules, was_wanted):
+        played = {score.seat for hand in game.result.hands for score in hand.scores}
+        rescored = any(wanted.head_start_for(seat) != game.rules.head_start_for(seat) for seat in played)
+        draft.log(game, [RulesChosen(rules=wanted, rescored=rescored, customs=game.customs)])
 
 
 def _handicap(seat: int, partners: Sequence[PersonalHandicap], rules: Rules) -> Handicap:

@@ -1,7 +1,7 @@
-"""Commands about a hand's counts, its caller and its mark."""
+"""What people say of a hand: who played it, their counts, who called, and whether it counts."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -10,125 +10,156 @@ from pydantic import Field
 from nertz_engine import Hand, InputError, SeatScore
 from nertz_engine.settings import MAX_SEATS
 from nertzcam.record import HandRecord, JudgedGame, JudgedHand, Stage
-from nertzcam.record.changes import Called, Change, Counted, Marked, Named, Typed
+from nertzcam.record.changes import Called, Change, Counted, LeftOut, Marked, Named, Typed
 from nertzcam.record.counts import unknown_count
 from nertzcam.record.fields import HandId, HandMark, Players, SeatIds
 from nertzcam.record.renumbering import renumbered_change
 from nertzcam.session.command import Command, hand_named, log_key
+from nertzcam.session.consequences import lake_mismatch, upset
 from nertzcam.session.contradictions import refuse_contradictions
 from nertzcam.session.draft import Draft, check_seats, next_seat
 from nertzcam.session.games import for_next_hand
 from nertzcam.session.players import check_seating
 
-Counts = Annotated[tuple[Counted, ...], Field(max_length=MAX_SEATS)]
-
 
 class CorrectHand(Command):
-    """Set a hand's counts, callers or mark.
+    """Say anything about a hand. What is left out stays as it is, so several people may each send their part.
 
-    The counts are as the page shows them, which is after any ruling. A value that has not changed is not logged.
+    If `hand` is the identity that the next hand will have, that hand is added, with every seat that is playing. A
+    `mark` alone does not add it, and waits for it.
     """
 
     kind: Literal["correct_hand"] = "correct_hand"
     hand: HandId
-    counts: Counts = ()
+    counts: Annotated[tuple[Counted, ...], Field(max_length=MAX_SEATS)] = ()
+    """As the page shows them, which is after any ruling."""
+    claims: SeatIds = ()
+    """Seats that say they called. If that makes more than one, the table is asked."""
+    disclaims: SeatIds = ()
     callers: SeatIds | None = None
-    mark: HandMark | None = None
+    """The table's own answer to who called, which settles any claims."""
+    left_out: SeatIds = ()
+    """Seats that did not play this hand."""
     newcomer: Players | None = None
     """Someone who played this hand and has no seat in the game. Theirs is the count of the seat after the last."""
+    mark: HandMark | None = None
+
+    @property
+    def _is_about_cards(self) -> bool:
+        return bool(self.counts or self.claims or self.disclaims or self.left_out) or self.callers is not None
 
     def carry_out(self, draft: Draft) -> None:
         game = draft.game(self.game)
-        hand = hand_named(game, self.hand)
-        if hand.stage is Stage.PLAYING and (self.counts or self.callers is not None):
-            raise InputError(f"Hand {game.number_of(hand)} is still being played; give its counts once it has ended.")
-        named = [Named(seat=next_seat(game), players=self.newcomer)] if self.newcomer else []
-        if named:
-            check_seating(game, named[0].seat, named[0].players)
-            if named[0].seat not in (count.seat for count in self.counts):
-                raise InputError("The new player has no counts; give both.")
-            game = draft.put(game.record.with_place(named[0].seat, None))
-        _check_counts(game, self.counts)
-        changes: list[Change] = [*_new_counts(game, hand, self.counts), *named]
-        if self.callers is not None and (hand.asks_who_called or set(self.callers) != set(hand.result.callers)):
-            changes.append(Called(seats=self.callers))
-        if self.mark and self.mark != hand.mark:
-            changes.append(_marked(hand, self.mark))
-        refuse_contradictions(game, draft.log(game, changes, *log_key(game, hand)))
-
-
-class MarkNextHand(Command):
-    """Mark the next hand as a warm-up, as void or as one that counts.
-
-    `hand` is the identity that the next hand will have. If it has begun meanwhile, it is marked all the same.
-    """
-
-    kind: Literal["mark_next_hand"] = "mark_next_hand"
-    hand: HandId
-    mark: HandMark
-
-    def carry_out(self, draft: Draft) -> None:
-        game = self.at_the_table(draft)
-        if self.hand != game.record.next_hand:
-            CorrectHand(id=self.id, game=self.game, hand=self.hand, mark=self.mark).carry_out(draft)
-        elif self.mark != game.next_mark:
+        if self.hand != game.record.next_hand or game.record.is_recording:
+            self._check(game)
+            self._change(draft, game, hand_named(game, self.hand))
+        elif self._is_about_cards or not self.mark:
+            self._add_hand(draft)
+        elif self.mark != self.at_the_table(draft).next_mark:
             game = for_next_hand(draft).game
             draft.log(game, [Marked(mark=self.mark)], game.record.next_hand)
 
+    def has_added_a_hand(self, game: JudgedGame) -> bool:
+        return any(entry.command == self.id and Typed() in entry.changes for entry in game.record.log)
 
-class TypeHand(Command):
-    """Add a hand that the camera did not see. `hand` is the identity that the next hand will have.
+    def _check(self, game: JudgedGame) -> None:
+        counted = {count.seat for count in self.counts}
+        if self.newcomer and next_seat(game) not in counted:
+            raise InputError("The new player has no counts; give both.")
+        named = {*counted, *self.claims, *self.disclaims, *(self.callers or ()), *self.left_out}
+        check_seats(game, named - {len(game.seats)} if self.newcomer else named)
+        if len(counted.union(self.left_out)) < len(self.counts) + len(self.left_out):
+            raise InputError("A player is counted twice; give each one line.")
+        if any(count.points is not None and len(count.given()) > 1 for count in self.counts):
+            raise InputError("A player has both counts and a score; give one or the other.")
 
-    With no `counts`, every seat that is playing is in it, and is asked for its own.
-    """
-
-    kind: Literal["type_hand"] = "type_hand"
-    hand: HandId
-    counts: Counts = ()
-    callers: SeatIds = ()
-
-    def carry_out(self, draft: Draft) -> None:
-        game = self.at_the_table(draft)
-        if game.record.demo:
-            raise InputError("This is the demo's game; leave the demo, and type the hand in then.")
-        if self.hand != game.record.next_hand or game.is_in_play:
-            raise InputError("Another hand has begun meanwhile; end it, and edit its counts instead.")
-        _check_counts(game, self.counts)
-        if not (seats := {count.seat for count in self.counts} or game.playing):
+    def _add_hand(self, draft: Draft) -> None:
+        """After a win the hand opens the next game, in which the seats may have other numbers."""
+        last = self.at_the_table(draft)
+        if last.record.demo:
+            raise InputError("This is the demo's game; leave the demo, and count the hand then.")
+        self._check(last)
+        if last.is_in_play:
+            raise InputError(f"Hand {len(last.hands)} is still being played; end it first.")
+        counted = {count.seat for count in self.counts if count.seat < len(last.seats)}
+        if not (seats := last.playing.union(counted).difference(self.left_out)):
             raise InputError("No one is playing yet; pick the players first.")
-        if not seats.issuperset(self.callers) or not all(count.is_whole for count in self.counts):
-            raise InputError("Some counts are missing; give both for each player, the caller too.")
-        game, numbers = for_next_hand(draft, seats)
-        record = game.record.with_hands_closed()
-        now = time.time()
+        game, numbers = for_next_hand(draft, {*seats, *self.claims, *(self.callers or ())} - {len(last.seats)})
+        numbers[len(last.seats)] = len(game.seats)
+        blanks = tuple(unknown_count(game.place_of(numbers[seat])) for seat in sorted(seats))
+        record, now = game.record.with_hands_closed(), time.time()
         record = replace(record, touched=now, started=record.started if record.hands else now)
-        uncounted = () if self.counts else (unknown_count(game.place_of(numbers[seat])) for seat in sorted(seats))
-        hand = HandRecord(record.next_hand, Hand(counts=tuple(uncounted)), Stage.OVER, game.next_deal)
-        changes: list[Change] = [Typed(), *self.counts, *([Called(seats=self.callers)] if self.callers else [])]
-        changes = [renumbered_change(change, numbers) for change in changes]
-        refuse_contradictions(game, draft.log(draft.put(record.with_hand(hand)), changes, hand.id))
+        game = draft.put(
+            record.with_hand(HandRecord(record.next_hand, Hand(counts=blanks), Stage.OVER, game.next_deal))
+        )
+        renumbered = {
+            "counts": tuple(renumbered_change(count, numbers) for count in self.counts),
+            "claims": tuple(numbers[seat] for seat in self.claims),
+            "callers": self.callers and tuple(numbers[seat] for seat in self.callers),
+            "disclaims": (),
+            "left_out": (),
+        }
+        self.model_copy(update=renumbered)._change(draft, game, game.hands[-1], Typed())
+
+    def _change(self, draft: Draft, game: JudgedGame, hand: JudgedHand, *first: Change) -> None:
+        if hand.stage is Stage.PLAYING and self._is_about_cards:
+            raise InputError(f"Hand {game.number_of(hand)} is still being played; give its counts once it has ended.")
+        changes = [*first, *self._counts(game, hand), *self._call(hand), *self._leaving(game, hand), *self._mark(hand)]
+        if self.newcomer:
+            check_seating(game, seat := next_seat(game), self.newcomer)
+            game = draft.put(game.record.with_place(seat, None))
+            changes.append(Named(seat=seat, players=self.newcomer))
+        after = draft.log(game, changes, *log_key(game, hand))
+        refuse_contradictions(game, after)
+        if mismatch := lake_mismatch(hand, hand_named(after, hand.id)):
+            self.confirm(f"{after.words.say(mismatch)} {upset(game, after)}".strip(), "Save these counts")
+
+    def _counts(self, game: JudgedGame, hand: JudgedHand) -> Iterator[Counted]:
+        """A count that agrees with the camera's is logged too, so that it no longer follows the plays."""
+        scores = {score.seat: score for score in hand.result.scores}
+        for count in self.counts:
+            score = scores.get(count.seat)
+            if not count.is_whole and (not score or score.points is not None or hand.is_blank(count.seat)):
+                raise InputError(f"{game.words.name(count.seat)} has no counts in this hand yet; give both.")
+            typed = hand.answers.counts.get(count.seat, Counted(seat=count.seat)).given()
+            if count.given() and not (score and count.given().keys() <= typed.keys() and _is_as_shown(count, score)):
+                yield count if count.points is not None else _before_rulings(game, hand, count)
+
+    def _call(self, hand: JudgedHand) -> Iterator[Called]:
+        if self.callers is not None:
+            if hand.asks_who_called or set(self.callers) != set(hand.result.callers):
+                yield Called(seats=self.callers)
+            return
+        is_disputed = hand.answers.is_call_disputed
+        before = set(hand.result.callers if is_disputed or not hand.asks_who_called else ())
+        if (seats := before.union(self.claims).difference(self.disclaims)) != before:
+            yield Called(seats=tuple(sorted(seats)), disputed=len(seats) > 1 and (is_disputed or not seats < before))
+
+    def _leaving(self, game: JudgedGame, hand: JudgedHand) -> Iterator[LeftOut]:
+        if self.left_out and not self.counts and set(self.left_out).issuperset(hand.seats):
+            raise InputError("That would leave no one in the hand; make it void instead.")
+        for seat in sorted(set(self.left_out).intersection(hand.seats)):
+            if seat in hand.took_part:
+                raise InputError(f"{game.words.name(seat)} has plays or rulings in this hand; look at them in Review.")
+            yield LeftOut(seat=seat)
+
+    def _mark(self, hand: JudgedHand) -> Iterator[Marked]:
+        if self.mark and self.mark != hand.mark:
+            if hand.is_void_by_ruling:
+                raise InputError("A ruling made this hand void; undo that in Review first.")
+            yield Marked(mark=self.mark)
 
 
-def _check_counts(game: JudgedGame, counts: Sequence[Counted]) -> None:
-    check_seats(game, seats := {count.seat for count in counts})
-    if len(seats) < len(counts):
-        raise InputError("A player is counted twice; give each one line.")
-    if any(count.points is not None and len(count.given()) > 1 for count in counts):
-        raise InputError("A player has both counts and a score; give one or the other.")
+class MarkNextHand(CorrectHand):
+    kind: Literal["mark_next_hand"] = "mark_next_hand"  # type: ignore[assignment]
 
 
-def _new_counts(game: JudgedGame, hand: JudgedHand, counts: Sequence[Counted]) -> Iterator[Counted]:
-    scores = {score.seat: score for score in hand.result.scores}
-    for count in counts:
-        score = scores.get(count.seat)
-        if not score and not count.is_whole:
-            raise InputError(f"{game.words.name(count.seat)} is not in this hand yet; give both counts.")
-        if count.given() and not (score and score.sure and _is_as_shown(count, score)):
-            yield count if count.points is not None else _before_rulings(game, hand, count)
+class TypeHand(CorrectHand):
+    kind: Literal["type_hand"] = "type_hand"  # type: ignore[assignment]
 
 
 def _is_as_shown(count: Counted, score: SeatScore) -> bool:
-    return count.points == score.points and all(getattr(score, name) == n for name, n in count.given().items())
+    return all(getattr(score, name) == given for name, given in count.given().items())
 
 
 def _before_rulings(game: JudgedGame, hand: JudgedHand, count: Counted) -> Counted:
@@ -144,9 +175,3 @@ def _before_rulings(game: JudgedGame, hand: JudgedHand, count: Counted) -> Count
         name = game.words.name(count.seat)
         raise InputError(f"A ruling has put a card back in the Nertz pile of {name}; count it, or undo the ruling.")
     return count.model_copy(update=before)
-
-
-def _marked(hand: JudgedHand, mark: HandMark) -> Marked:
-    if hand.is_void_by_ruling:
-        raise InputError("A ruling made this hand void; undo that in Review first.")
-    return Marked(mark=mark)

@@ -18,7 +18,7 @@ def format_for(event: Event) -> int:
 def earliest_format(game: Game) -> int:
     """The earliest format that can hold this game."""
     counts = [count for hand in game.hands for count in hand.counts]
-    if any(count.rests_on is Basis.LAID_OUT for count in counts):
+    if any(count.rests_on is Basis.LAID_OUT for count in counts) or any(hand.last for hand in game.hands):
         return 3
     events = [event for hand in game.hands for event in hand.events]
     charges = (*events, *(ruling for hand in game.hands for ruling in hand.rulings))

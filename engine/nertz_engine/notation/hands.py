@@ -45,6 +45,7 @@ class HandReader:
             "start": ("start", tokens.time),
             "warm_up": ("warm_up", lambda: True),
             "partial": ("complete", lambda: False),
+            "last": ("last", lambda: True),
         }
         self._heading = replace(self._heading, **_read_parts(tokens, "part of a hand's heading", parts))
 

@@ -59,7 +59,7 @@ def _rules(rules: Rules) -> Iterator[str]:
 
 
 def _hand(number: int, hand: Hand) -> Iterator[str]:
-    marks = (_mark("warm_up", hand.warm_up), _mark("partial", not hand.complete))
+    marks = (_mark("warm_up", hand.warm_up), _mark("partial", not hand.complete), _mark("last", hand.last))
     yield _join("hand", number, "start", _time(hand.start), *marks)
     for deal in hand.deals:
         yield from _deal(deal)

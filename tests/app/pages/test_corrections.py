@@ -80,7 +80,8 @@ def test_a_caller_who_has_a_card_left_is_asked_about_once_and_the_winner_is_name
 def test_edit_refuses_an_impossible_count_and_adds_a_player_who_was_left_out(server, open_page, game):
     page = open_page(f"{server.url}/#/play")
     button(page, "Edit hand 1").click()
-    page.get_by_label("Add a player to this hand").select_option(label="Someone else")
+    page.get_by_text("Options").click()
+    page.get_by_label("Add a player").select_option(label="Someone else")
     page.get_by_label("Someone new").fill("Cy")
     for label, text in (("Lake", "9"), ("Nertz left", "31")):
         page.get_by_label(f"New player: {label}").fill(text)

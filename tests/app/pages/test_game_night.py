@@ -81,7 +81,10 @@ def test_an_evening_from_set_up_to_a_restart(start_server, open_page, demo_camer
     # A correction reaches the phone.
     press(page, "Edit hand 1")
     fill_counts(page, "Ann", 11, 2)
-    save(page)
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.get_by_role("dialog", name="Save these counts?")).to_contain_text("The counts do not add up")
+    save(page, "Save these counts")
+    expect(phone.get_by_text("by hand").first).to_be_visible()
     expect(total(phone, "Ann")).to_have_text("7")
     expect(phone.get_by_role("img", name=re.compile("Running totals: Ann 7"))).to_be_visible()
 
@@ -189,9 +192,11 @@ def test_an_earlier_doubt_can_be_settled_from_the_scoreboard(server, open_page, 
     page = open_page(f"{server.url}/#/play", phone=True)
     expect(total(page, "Ann")).to_have_text("37?")
     press(page, "Settle hand 1…")
-    expect(page.get_by_label("Ann: Called")).not_to_be_checked()
-    for box in (page.get_by_label("Ann: Called"), *page.get_by_label("Confirm").all()):
-        box.check()
+    press(page.get_by_role("dialog").locator(".notice"), "Ann")
+    for name, lake in (("Ann", "12"), ("Bo", "15")):
+        expect(page.get_by_label(f"{name}: Lake")).to_have_value("")
+        page.get_by_label(f"{name}: Lake").fill(lake)
+        page.get_by_label(f"{name}: Nertz left").fill("0")
     save(page)
     expect(page.locator(".total strong")).to_have_text(["37", "18"])
     assert page.get_by_role("button", name="Settle hand 1…").count() == 0
@@ -214,7 +219,7 @@ def test_a_game_with_no_camera_by_keyboard_to_a_win_and_the_next(server, open_pa
         expect(page.get_by_role("list", name="Seats")).to_contain_text(name)
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Enter a hand…").press("Enter")
-    for key in ["2", "1", "Tab", "0", "Tab", "Space", "Tab", "4", "Tab", "6", "Enter"]:
+    for key in ["2", "1", "Tab", "0", "Tab", "Tab", "4", "Tab", "6", "Enter"]:
         page.keyboard.press(key)
     expect(headline(page)).to_have_text("Ann wins with 21.")
     expect(total(page, "Bo")).to_have_text("\N{MINUS SIGN}8")

@@ -130,10 +130,10 @@ def test_a_hand_from_set_up_to_a_corrected_score(page, server, demo_camera, demo
     page.expect(".total strong", totals)
 
     page.press("Edit hand 1")
-    page.fill("Ann: Middle", "11")
-    page.fill("Ann: Nertz left", "2")
+    page.fill("Ann: Middle", str(lake := demo_scored.scores[0].lake))
+    page.fill("Ann: Nertz left", "1")
     page.save()
-    page.expect(".total strong", ["7", totals[1]])
+    page.expect(".total strong", [str(lake - 2), totals[1]])
     page.press("History")
     page.press("In progress")
     page.named("a", "Watch the video")

@@ -103,7 +103,7 @@ def test_the_counts_shown_after_a_card_is_moved_can_be_saved_as_they_are(written
         shown = game.now.result.hands[0].scores[0]
         game.count(0, lake=shown.lake, nertz_left=shown.nertz_left)
         assert game.scores()[0] == (-23, True)
-    assert len(game.now.record.log) == 1 + bool(doubt)
+    assert len(game.now.record.log) == 2
     game.undo(1)
     assert game.scores()[0] == (-20, True)
 
@@ -335,7 +335,7 @@ def test_a_decision_in_mid_hand_follows_the_play_as_the_camera_revises_it(writte
 def test_a_count_given_in_live_play_can_be_undone(server, demo_camera, demo_scored):
     demo_camera(server.night).play()
     game_id, counted = server.session.current.id, Counted(seat=0, lake=demo_scored.scores[0].lake + 1)
-    server.night.do(CorrectHand(game=game_id, hand=1, counts=[counted]), "guest")
+    server.night.do(CorrectHand(game=game_id, hand=1, counts=[counted], confirmed=True), "guest")
     assert server.session.current.result.hands[0].scores[0].score == demo_scored.scores[0].score + 1
     server.night.do(UndoEntry(game=game_id, entry=len(server.session.current.record.log)))
     assert server.session.current.result.hands[0].scores == demo_scored.scores

@@ -22,7 +22,7 @@ def game(host, send):
     for name in ("Ann", "Bo"):
         send(host, game, "add_seat", players=[name])
     counts = [{"seat": 0, "lake": 20, "nertz_left": 0}, {"seat": 1, "lake": 5, "nertz_left": 4}]
-    assert send(host, game, "type_hand", hand=1, counts=counts, callers=[0]).status_code == 204
+    assert send(host, game, "correct_hand", hand=1, counts=counts, callers=[0]).status_code == 204
     return game
 
 
@@ -87,7 +87,7 @@ def test_flags_can_be_held_until_the_hand_ends(server, host, scripted):
 def test_a_page_is_sent_only_what_has_changed(host, send, game):
     first = host.get("live").json()
     assert host.get("live", params={"since": first["version"]}).status_code == 204
-    send(host, game, "type_hand", hand=2)
+    send(host, game, "correct_hand", hand=2)
     hands = host.get("live", params={"since": first["version"]}).json()["game"]["hands"]
     assert [hand and hand["number"] for hand in hands] == [None, 2]
     assert all(host.get("live", params={"since": "from before a restart"}).json()["game"]["hands"])
@@ -162,8 +162,8 @@ def test_a_filming_of_the_demo_that_is_stopped_does_not_spoil_the_next(home, mon
         ("POST", "commands", {"kind": "add_person", "person": "1", "name": " \u200b\u202e"}, "'name' cannot be used"),
         ("POST", "commands", {"kind": "correct_hand", "hand": 1, "callers": [0, 99]}, "'callers' cannot be used"),
         ("POST", "commands", {"kind": "correct_hand", "hand": 1, "counts": [{"seat": 0, "lake": 53}]}, "'lake' cannot"),
-        ("POST", "commands", {"kind": "correct_hand", "hand": 2}, "no such hand"),
-        ("POST", "commands", {"kind": "type_hand", "hand": 1, "counts": [{"seat": 0}]}, "Another hand has begun"),
+        ("POST", "commands", {"kind": "correct_hand", "hand": 3}, "no such hand"),
+        ("POST", "commands", {"kind": "correct_hand", "hand": 2, "counts": [{"seat": 0}]}, "give both"),
         ("POST", "commands", {"kind": "press", "hand": 1, "button": "nertz"}, "no hand in play"),
         ("POST", "commands", {"kind": "choose_rules", "base": "casual", "settings": {"target": 0}}, "nearest is 1"),
         ("POST", "commands", {"kind": "set_seat", "seat": 0, "players": ["Al"]}, "no such player"),

@@ -129,7 +129,7 @@ def test_no_confirmed_hand_or_ruling_is_lost_in_fifty_kills(home, connect, send)
         with suppress(httpx.TransportError):
             for hand in range(1, 200):
                 counts = [{"seat": 0, "lake": hand % 50, "nertz_left": 0}]
-                send(client, game["id"], "type_hand", hand=hand, counts=counts, callers=[0]).raise_for_status()
+                send(client, game["id"], "correct_hand", hand=hand, counts=counts, callers=[0]).raise_for_status()
                 confirmed.add((game["id"], hand, "lake", hand % 50))
                 ruled = {"kind": "ruled", "t": 0, "seat": 0, "remedy": "deduct", "points": 5}
                 send(client, game["id"], "decide", hand=hand, decision=ruled).raise_for_status()

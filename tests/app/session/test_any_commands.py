@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -21,16 +21,17 @@ from hypothesis.stateful import (
 from nertz_engine import NNA, InputError, Remedy, judge_game, parse_game, write_game
 from nertzcam.output.game_json import card_name
 from nertzcam.record import Stage, judge
-from nertzcam.record.changes import Accused, ActualPlay, Added, Ballot, Corrected, Counted, Ruled
+from nertzcam.record.changes import Accused, ActualPlay, Added, Ballot, Corrected, Counted, Ruled, Undone
 from nertzcam.record.game import RecordingPart
 from nertzcam.review.log_lines import log_lines
 from nertzcam.review.timeline import Timeline
 from nertzcam.server.game_view import view_game
 from nertzcam.session import Session
+from nertzcam.session.contradictions import lake_cards
 from nertzcam.session.decisions import AwardRace, Decide, UndoEntry
 from nertzcam.session.draft import Draft
-from nertzcam.session.games import ContinueGame, NextGame, for_next_hand
-from nertzcam.session.hands import CorrectHand, MarkNextHand, TypeHand
+from nertzcam.session.games import ContinueGame, FinishGame, NextGame, for_next_hand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.session.people import EditPerson
 from nertzcam.session.players import AddSeat, CorrectPlayers, SetSeat, Sit, SwapSeats
 from nertzcam.session.recordings import add_part
@@ -60,6 +61,7 @@ ENDINGS = [
     "count 0 unsure\ncount 1 unsure",
     '30 1 call doubtful\n30 0 question "Count."\ncount 0 lake_between 1 2\ncount 1 nertz 0 lake_between 1 2',
     '30 1 call doubtful\n30 question "Who called?"\ncount 0 lake 9 nertz 0\ncount 1 lake 12 nertz 0',
+    "30 1 call doubtful\ncount 1 lake 1 nertz 0\ncount 0 lake 2\ncount 2 lake 1",
 ]
 ACCOUNTS = [parse_game(PLAYS + ending).hands[0] for ending in ENDINGS]
 
@@ -95,17 +97,18 @@ def about_the_table(pick, game):
     customs = {"winners_pile_grows": pick([True, False])}
     seat, next_hand = pick(SEATS), game.record.next_hand
     return [
-        *[(TypeHand, {"hand": next_hand, "counts": counts, "callers": pick([(), (0,)])})] * 3,
+        *[(CorrectHand, {"hand": next_hand, "counts": counts, "callers": pick([(), (0,)])})] * 3,
         *[(ChooseRules, {"base": pick(["casual", "nna"]), "settings": house, "customs": customs})] * 3,
         (SetSeat, {"seat": seat, "players": pick(PLAYERS)}),
-        (EditPerson, {"person": "Bo", "handicap": {"nertz_pile": pick([None, 9]), "head_start": pick([0, 7])}}),
+        (EditPerson, {"person": "Bo", "handicap": {"nertz_pile": pick([None, 9]), "head_start": pick([0, 7, 28])}}),
         (EditPerson, {"person": "Ann", "name": pick(["Ann", "Anne"])}),
-        (TypeHand, {"hand": next_hand}),
-        (MarkNextHand, {"hand": next_hand, "mark": pick(MARKS)}),
+        (CorrectHand, {"hand": next_hand}),
+        (CorrectHand, {"hand": next_hand, "mark": pick(MARKS)}),
         (SwapSeats, {"hand": None, "seats": (seat, (seat + 1) % 3)}),
         (AddSeat, {"players": pick(PLAYERS)}),
         (CorrectPlayers, {"seat": seat, "players": pick(PLAYERS)}),
         (Sit, {"seat": seat, "playing": pick([True, False])}),
+        (FinishGame, {}),
         (NextGame, {}),
         (ContinueGame, {}),
     ]
@@ -116,7 +119,10 @@ def about_a_hand(pick, game):
     counted = Counted(seat=seat, lake=pick([None, pick(LAKE)]), nertz_left=pick([None, *LEFT]))
     return [
         *[(CorrectHand, {"counts": [counted]})] * 2,
-        (CorrectHand, {"counts": [Counted(seat=seat, points=pick([-9, 0, 14]))]}),
+        (CorrectHand, {"counts": [Counted(seat=seat, points=pick([-90, -9, 0, 14, 300]))]}),
+        *[(CorrectHand, {"counts": [Counted(seat=seat, lake=pick(LAKE), nertz_left=0)], "claims": [seat]})] * 2,
+        (CorrectHand, {"disclaims": [seat]}),
+        (CorrectHand, {"left_out": [seat]}),
         (CorrectHand, {"callers": pick([(), (seat,), (0, 1)])}),
         (CorrectHand, {"mark": pick(MARKS)}),
         (CorrectHand, {"counts": [late], "newcomer": ("Flo",)}),
@@ -141,13 +147,44 @@ def about_a_play(pick, known):
 
 
 def any_command(pick, game):
-    topics, common = [about_the_table(pick, game)], {"game": game.id, "confirmed": pick([True, True, False])}
+    topics, common = [about_the_table(pick, game)], {"game": game.id, "confirmed": pick([True, False])}
     if game.hands:
         hand = pick(game.hands)
         about_it = [about_a_hand(pick, game), *([about_a_play(pick, pick(hand.plays))] if hand.plays else [])]
         topics += ([(kind, {"hand": hand.id, **fields}) for kind, fields in choices] for choices in about_it)
     kind, fields = pick(pick(topics))
     return kind(**common, **fields)
+
+
+def hands_that(game, count):
+    pairs = zip(game.hands, game.result.hands, strict=False)
+    return {hand.id for hand, result in pairs if hand.result.counted and result.counted == count}
+
+
+def totals(game):
+    played = {score.seat for hand in game.result.hands for score in hand.scores}
+    return {seat: game.result.standings[seat].total for seat in played}
+
+
+def surplus(hand):
+    """How many more lake cards the seats have than were played there, or None if that cannot be said."""
+    if all(score.sure and score.points is None for score in hand.result.scores) and (played := lake_cards(hand)):
+        return sum(score.lake for score in hand.result.scores) - played.total()
+    return None
+
+
+def check_promises(command, before, after):
+    """What holds across any command that is carried out."""
+    entries = after.record.log[len(before.record.log) :]
+    if totals(after) != totals(before):
+        assert any(entry.can_be_undone or isinstance(entry.changes[0], Undone) for entry in entries), "no undo"
+    if not (isinstance(command, CorrectHand) and command.game == before.id and (was := before.hand(command.hand))):
+        return
+    hand = after.hand(command.hand)
+    if not command.confirmed and surplus(was) == 0:
+        assert not surplus(hand), "the counts stopped adding up unasked"
+    if command.claims and set(was.answers.callers or ()) - set(command.claims) and not was.asks_who_called:
+        assert hand.asks_who_called or set(command.claims) <= set(was.answers.callers), "a claim was overruled"
 
 
 class Evening(RuleBasedStateMachine):
@@ -209,7 +246,7 @@ class Evening(RuleBasedStateMachine):
     @rule(chance=CHANCE)
     def undo_any(self, chance):
         if log := (game := self.any_game(chance.choice)).record.log:
-            self.send(UndoEntry(game=game.id, entry=chance.randint(1, len(log))))
+            self.send(UndoEntry(game=game.id, entry=chance.randint(1, len(log)), confirmed=chance.random() < 0.5))
 
     @precondition(lambda self: self.done)
     @rule(chance=CHANCE)
@@ -239,6 +276,10 @@ class Evening(RuleBasedStateMachine):
             assert self.session.snapshot.listings[game.id] == listing_of(afresh)
             exported = judge_game(parse_game(write_game(game.result.game)))
             assert [seat.total for seat in shown(game)[0].seats] == [seat.total for seat in exported.standings]
+            for hand in game.hands:
+                for score in hand.result.scores:
+                    assert not score.sure or -2 * hand.rules.nertz_pile_for(score.seat) <= (score.points or 0) <= 52
+                    assert (score.rests_on == "typed") == (score.seat in hand.answers.counts)
             for hand in game.hands[-2:]:
                 Timeline(game, hand, None).moments()
 
@@ -250,12 +291,17 @@ class Evening(RuleBasedStateMachine):
             counts = {score.seat: as_shown(score) for score in hand.scores}
             sure = [counts[score.seat] for score in hand.scores if score.sure]
             callers = None if any(asked.seat is None for asked in hand.questions) else hand.callers
-            self.session.do(CorrectHand(game=game.id, hand=hand.id, counts=sure, callers=callers, mark=hand.mark))
-            assert self.session.game(game.id).record == game.record
+            draft = self.draft()
+            CorrectHand(game=game.id, hand=hand.id, counts=sure, callers=callers, mark=hand.mark).run(draft)
+            saved = draft.game(game.id)
+            assert [seat.total for seat in saved.result.standings] == [seat.total for seat in game.result.standings]
+            assert {count.seat for count in sure} <= saved.hand(hand.id).answers.counts.keys()
             for score in (score for score in hand.scores if not score.sure):
                 draft = self.draft()
                 with suppress(InputError):  # The camera's count may be one that no deal could give.
-                    CorrectHand(game=game.id, hand=hand.id, counts=[counts[score.seat]]).carry_out(draft)
+                    CorrectHand(game=game.id, hand=hand.id, counts=[counts[score.seat]], confirmed=True).carry_out(
+                        draft
+                    )
                 after = draft.game(game.id).hand(hand.id).result.scores
                 assert [one.score for one in after if one.seat == score.seat] == [score.score]
 
@@ -273,7 +319,7 @@ class Evening(RuleBasedStateMachine):
     def check_undoing(self, before):
         log = self.session.game(before.id).record.log
         if len(log) == len(before.record.log) + 1 and log[-1].can_be_undone:
-            assert self.send(UndoEntry(game=before.id, entry=len(log)))
+            assert self.send(UndoEntry(game=before.id, entry=len(log), confirmed=True))
             assert scores(self.session.game(before.id)) == scores(before)
 
     def send(self, command):
@@ -287,6 +333,8 @@ class Evening(RuleBasedStateMachine):
         self.done.append(command)
         after = self.games()
         for game in before.values():
+            if game.id in after:
+                check_promises(command, game, after[game.id])
             if game.id != command.game and not (isinstance(command, EditPerson) and game is snapshot.current):
                 is_left = isinstance(command, ContinueGame) and game is snapshot.current
                 assert after[game.id].record == (game.record.with_hands_closed() if is_left else game.record)
@@ -304,6 +352,7 @@ def test_no_run_of_commands_makes_the_record_contradict_itself(tmp_path, scripte
             derandomize=True,
             deadline=None,
             database=None,
+            phases=[Phase.generate],  # Shrinking a run of true random commands takes many minutes, and gains little.
             suppress_health_check=list(HealthCheck),
         ),
     )

@@ -9,7 +9,7 @@ from nertzcam.record import Stage
 from nertzcam.record.changes import Counted
 from nertzcam.review.log_lines import log_lines
 from nertzcam.server.game_view import view_game
-from nertzcam.session.hands import CorrectHand, MarkNextHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.session.reports import revise_hand, stop_watching
 
 SEEN = """
@@ -151,7 +151,7 @@ def test_a_count_that_no_deal_could_give_is_refused(seen, counts, cause):
 
 def test_a_player_who_was_left_out_is_added_to_a_hand(seen):
     game = seen(players=("Ann", "Bo", "Cy"))
-    with pytest.raises(InputError, match="give both counts"):
+    with pytest.raises(InputError, match="give both"):
         game.count(2, lake=9)
     game.correct(counts=[Counted(seat=2, lake=9, nertz_left=2), Counted(seat=3, lake=4, nertz_left=1)], newcomer=["Di"])
     assert (game.totals, game.now.seats[3].players) == ([1, 12, 5, 2], ("Di",))
@@ -173,7 +173,7 @@ def test_a_mark_for_the_next_hand_leaves_the_last_alone(seen, has_begun):
     game = seen()
     if has_begun:
         game.see(SEEN)
-    game.do(MarkNextHand, hand=2, mark="void")
+    game.correct(2, mark="void")
     if not has_begun:
         game.see(SEEN)
     assert [hand.mark for hand in game.now.hands] == ["counts", "void"]

@@ -1,150 +1,155 @@
-// Editing a hand's counts, and typing in a whole hand, for all the seats in one form.
+// The one form for a hand's counts, on the page or in a dialog. It sends only what was typed on this device, so
+// everyone may fill it in at once.
 
-import { command } from "../api.js";
+import { command, get } from "../api.js";
 import { ask } from "../dialog.js";
-import { h, useState } from "../dom.js";
-import { callQuestion, signed } from "../words.js";
-import { choice, field, notice, seatName } from "./common.js";
+import { h, useEffect, useState } from "../dom.js";
+import { callQuestion, isSettled } from "../words.js";
+import { button, choice, notice, seatName } from "./common.js";
 import { peopleIn, SeatPicker } from "./people.js";
-import { countsOf, fieldLabel, fieldNames, pointsOf, tallyInput, tallyOf } from "./tally.js";
+import { blankScore, seatCount, seatFields } from "./seat-count.js";
 
 const MARKS = { counts: "Counts", warm_up: "Warm-up: does not count", void: "Void: does not count" };
 const MAX_SEATS = 12;
+const REFRESH_MS = 1000;
 
-/** With `only`, that seat alone is shown, and saving confirms its counts even if they are unchanged. */
+/** The form on the page, for as long as the hand has something to settle. The seat `mine` comes first. */
+export function countForm(game, hand, mine) {
+  return hand.stage !== "playing" && h(OnThePage, { key: `${game.id} ${hand.id}`, game, hand, mine });
+}
+
+/** The form in a dialog. With `only`, that seat alone is shown, and saving confirms its counts even if unchanged. */
 export function correctHand(game, hand, only = null) {
-  const isWhole = only === null;
-  const scores = hand.scores.filter((score) => isWhole || score.seat === only);
   ask({
-    title: `Edit hand ${hand.number}`,
-    body: [
-      isWhole && callQuestion(hand) && notice("warning", callQuestion(hand).text),
-      h(Counts, { game, scores, callers: isWhole ? knownCallers(hand) : null, mayAdd: isWhole }),
-      isWhole && choice("This hand", "mark", Object.entries(MARKS), hand.mark),
-    ],
-    async submit(form) {
-      const isGiven = ({ seat, ...given }) => {
-        const score = scores.find((each) => each.seat === seat);
-        const isChanged = !score || score.blank || Object.keys(given).some((name) => given[name] !== score[name]);
-        return !isWhole || form.has(`checked-${seat}`) || isChanged || (score.points !== null && !("points" in given));
-      };
-      const newcomer = form.has("newcomer") ? await peopleIn(game, form) : undefined;
-      const others = isWhole && { ...callersAndMark(form, hand), newcomer };
-      const counts = countsIn(form).filter(isGiven);
-      return newcomer !== null && command(game, "correct_hand", { hand: hand.id, counts, ...others });
-    },
+    title: `Count hand ${hand.number}`,
+    body: h(InADialog, { game, hand, only }),
+    submit: (form) => save(game, hand, form),
   });
 }
 
-export function typeInHand(game, seats) {
-  ask({
-    title: `Type in hand ${game.next_hand.number}${game.winner === null ? "" : " of a new game"}`,
-    body: h(Counts, { game, scores: seats.map(({ seat }) => blank(seat)), callers: [] }),
-    submit: (form) =>
-      command(game, "type_hand", { hand: game.next_hand.id, counts: countsIn(form), callers: callersOf(form) }),
-  });
+/** The form for a hand that the camera did not see. The first save adds the hand. */
+export function countNextHand(game) {
+  const scores = game.seats.filter(({ playing }) => playing).map(({ seat }) => blankScore(seat));
+  correctHand(game, { ...game.next_hand, scores, callers: [], questions: [] });
 }
 
-function blank(seat) {
-  return { seat, blank: true, points: null, penalty: 0, sure: true };
+export { countNextHand as typeInHand };
+
+async function save(game, hand, form) {
+  const newcomer = form.has("newcomer") ? await peopleIn(game, form) : undefined;
+  const said = JSON.parse(form.get("said"));
+  return newcomer !== null && command(game, "correct_hand", { hand: hand.id, ...said, newcomer });
 }
 
-/** With no `callers`, the form leaves the call alone. */
-function Counts({ game, scores: first, callers: firstCallers, mayAdd }) {
-  const [scores, setScores] = useState(first);
-  const [callers, setCallers] = useState(firstCallers);
-  const [isNet, setNet] = useState(false);
-  const headings = [
-    "Player",
-    ...fieldNames(game, { isNet }).map((name) => fieldLabel(game, name)),
-    callers && "Called",
-    "=",
-  ];
-  const row = (score) => h(CountsRow, { key: score.seat, game, score, isNet, callers, setCallers });
-  return [
-    h(
-      "table.counts",
-      {},
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          headings.filter(Boolean).map((text) => h("th", { scope: "col" }, text)),
-        ),
-      ),
-      h("tbody", {}, scores.map(row)),
-    ),
-    h(
-      "label.toggle",
-      {},
-      h("input", { type: "checkbox", checked: isNet, onchange: () => setNet(!isNet) }),
-      "One score each",
-    ),
-    scores.some(({ seat }) => !game.seats[seat]) && h(SeatPicker, { game }),
-    mayAdd && adding(game, scores, (seat) => setScores([...scores, blank(seat)])),
-  ];
-}
-
-function CountsRow({ game, score, isNet, callers, setCallers }) {
-  const [typed, setTyped] = useState(() => tallyOf(score));
-  const tally = { ...typed, isNet: isNet || typed.isNet };
-  const seat = game.seats[score.seat];
-  const who = seat?.name ?? "New player";
-  const change = (changes) => setTyped((before) => ({ ...before, ...changes }));
-  const called = Boolean(callers?.includes(score.seat));
-  const bonus = callers ? called && Math.floor(game.rules.call_bonus / callers.length) : score.bonus;
-  const cards = pointsOf(game, tally);
-  const onchange = () => setCallers(called ? callers.filter((one) => one !== score.seat) : [...callers, score.seat]);
-  const callBox = { type: "checkbox", name: "caller", value: score.seat, checked: called, onchange };
-  const confirm = h(
-    "label.toggle.muted",
-    {},
-    h("input", { type: "checkbox", name: `checked-${score.seat}` }),
-    "Confirm",
-  );
-  // A seat that gave one score keeps that way of counting, across the columns of the others' counts.
-  const colSpan = tally.isNet ? fieldNames(game, { isNet }).length : 1;
+function OnThePage({ game, hand, mine }) {
+  const [round, setRound] = useState(0);
+  const [isTyping, setTyping] = useState(false);
+  // What someone is typing stays, even if the others settle the hand meanwhile.
+  if (isSettled(hand) && !isTyping) return null;
+  const clear = () => {
+    setTyping(false);
+    setRound(round + 1);
+  };
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (await save(game, hand, new FormData(event.target))) clear();
+  };
   return h(
-    "tr",
-    {},
-    h("th", { scope: "row" }, seat ? seatName(seat) : who, callers && !score.sure && !score.blank && confirm),
-    fieldNames(game, tally).map((name) => h("td", { key: name, colSpan }, tallyInput(game, who, name, tally, change))),
-    callers && h("td", {}, h("input", { ...callBox, "aria-label": `${who}: Called` })),
+    "form.count-form.stack",
+    { "aria-label": `Count hand ${hand.number}`, onsubmit, oninput: () => setTyping(true) },
+    h(Counts, { key: round, game, hand, mine, only: null }),
+    h("div.row.saving", {}, h("button.primary", {}, "Save"), isTyping && button("Cancel", clear)),
+  );
+}
+
+/** A dialog is not redrawn with the page, so it fetches what the others save. */
+function InADialog({ game: first, hand, only }) {
+  const [game, setGame] = useState(first);
+  useEffect(() => {
+    const refresh = () => get(`games/${first.id}`).then(setGame, () => {}); // The page reports a lost connection.
+    refresh();
+    const timer = setInterval(refresh, REFRESH_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return h(Counts, { game, hand: game.hands.find(({ id }) => id === hand.id) ?? hand, only });
+}
+
+function Counts({ game, hand, mine, only }) {
+  const [typed, setTyped] = useState({});
+  const [plays, setPlays] = useState({});
+  const [isNet, setNet] = useState(() => hand.scores.some(({ points }) => points !== null));
+  const [mark, setMark] = useState(null);
+  const isWhole = only === null;
+
+  const scoreOf = (seat) => hand.scores.find((score) => score.seat === seat);
+  const numbers = [...game.seats.keys(), game.seats.length].filter((seat) => seat < MAX_SEATS);
+  const rows = numbers
+    .filter((seat) => (isWhole ? (plays[seat] ?? scoreOf(seat)) : seat === only))
+    .sort((a, b) => (b === mine) - (a === mine))
+    .map((seat) => seatCount(game, hand, scoreOf(seat) ?? blankScore(seat), typed[seat] ?? {}, { isNet, isWhole }));
+  const seatsWith = (test) => rows.filter(test).map(({ seat }) => seat);
+  const said = {
+    counts: rows.map(({ counts }) => counts).filter(Boolean),
+    claims: seatsWith(({ claim }) => claim === true),
+    disclaims: seatsWith(({ claim }) => claim === false),
+    left_out: numbers.filter((seat) => plays[seat] === false && scoreOf(seat)),
+    mark,
+  };
+
+  const callers = seatsWith(({ called }) => called).length;
+  const fields = (row) =>
+    seatFields(game, row, {
+      callers,
+      change: (changes) => setTyped((all) => ({ ...all, [row.seat]: { ...all[row.seat], ...changes } })),
+      leave: isWhole && !row.score.took_part && (() => setPlays({ ...plays, [row.seat]: false })),
+    });
+  const absent = numbers.filter((seat) => !rows.some((row) => row.seat === seat));
+  const netBox = { type: "checkbox", checked: isNet, onchange: () => setNet(!isNet) };
+  return [
+    isWhole && whoCalled(game, hand),
+    h("div.seat-counts", {}, rows.map(fields)),
+    rows.some(({ seat }) => !game.seats[seat]) && h("div.stack", {}, h(SeatPicker, { game })),
     h(
-      "td",
+      "details.count-options",
+      { open: hand.mark !== "counts" || null },
+      h("summary", {}, "Options"),
+      h(
+        "div.row",
+        {},
+        h("label.toggle", {}, h("input", netBox), "One score each"),
+        isWhole && adding(game, absent, (seat) => setPlays({ ...plays, [seat]: true })),
+        isWhole &&
+          choice("This hand", "mark", Object.entries(MARKS), mark ?? hand.mark, {
+            onchange: ({ target }) => setMark(target.value),
+          }),
+      ),
+    ),
+    h("input", { type: "hidden", name: "said", value: JSON.stringify(said) }),
+  ];
+}
+
+/** The answer is sent at once, and by itself. */
+function whoCalled(game, hand) {
+  const asked = callQuestion(hand);
+  if (!asked) return null;
+  const answer = (label, callers) => button(label, () => command(game, "correct_hand", { hand: hand.id, callers }));
+  return notice(
+    "warning",
+    h("p", {}, asked.text),
+    h(
+      "div.row",
       {},
-      h("output", {}, cards !== null && signed(cards + bonus + score.penalty)),
-      h("input", { type: "hidden", name: "counts", value: JSON.stringify(countsOf(game, score.seat, tally)) }),
+      hand.may_have_called.map((seat) => answer(seatName(game.seats[seat]), [seat])),
+      asked.seats.length > 1 && answer("A dead heat", asked.seats),
+      answer("No one", []),
     ),
   );
 }
 
-function adding(game, scores, add) {
-  const isAbsent = ({ seat }) => seat < MAX_SEATS && !scores.some((one) => one.seat === seat);
-  const named = game.seats.filter(({ people }) => people.length > 0);
-  const choices = [...named, { seat: game.seats.length, name: "Someone else" }].filter(isAbsent);
-  const options = choices.map(({ seat, name }) => h("option", { key: seat, value: `${seat}` }, name));
+function adding(game, absent, add) {
+  const options = absent
+    .filter((seat) => game.seats[seat]?.people.length !== 0)
+    .map((seat) => [seat, game.seats[seat]?.name ?? "Someone else"]);
   const select = { value: "", onchange: ({ target }) => add(Number(target.value)) };
-  return field("Add a player to this hand", h("select", select, h("option", { value: "" }, "Choose…"), options));
-}
-
-function countsIn(form) {
-  return form.getAll("counts").map((counts) => JSON.parse(counts));
-}
-
-function callersOf(form) {
-  return form.getAll("caller").map(Number);
-}
-
-/** Only what was changed is sent, so that someone else's edit meanwhile is not overwritten. */
-function callersAndMark(form, hand) {
-  const [callers, mark] = [callersOf(form), form.get("mark")];
-  return { callers: `${callers}` === `${knownCallers(hand)}` ? null : callers, mark: mark === hand.mark ? null : mark };
-}
-
-/** A caller who is only the camera's guess is left unticked, so that a tick always comes from a person. */
-function knownCallers(hand) {
-  return callQuestion(hand) ? [] : [...hand.callers].sort((a, b) => a - b);
+  return choice("Add a player", "added", [["", "Choose…"], ...options], "", select);
 }

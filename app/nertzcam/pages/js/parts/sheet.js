@@ -6,10 +6,12 @@ import { number, signed, withDoubt } from "../words.js";
 import { chart } from "./chart.js";
 import { button, panel, seatName } from "./common.js";
 import { correctHand } from "./counts.js";
+import { typedMark } from "./seat-count.js";
+import { eveningSummary } from "./summary.js";
 
 const MARKS = { warm_up: "warm-up", void: "void" };
 
-/** The chart, the sheet and the highlights, for those that have anything to show. `aside` goes with the last. */
+/** The summary, the chart, the sheet and the highlights, for those that have anything to show. `aside` goes with the last. */
 export function scorePanels(game, aside) {
   const ended = game.hands.filter((hand) => hand.stage !== "playing");
   const feats = ended.filter((hand) => hand.counted).flatMap((hand) => hand.highlights.map(({ text }) => [hand, text]));
@@ -17,6 +19,7 @@ export function scorePanels(game, aside) {
     h("li", {}, h("b", {}, `Hand ${hand.number}`), text),
   );
   return [
+    eveningSummary(game),
     ended.some((hand) => hand.counted) && panel("Running totals", chart(game)),
     ended.length > 0 && panel("Score sheet", sheet(game, ended)),
     h("div.stack", {}, aside, highlights.length > 0 && panel("Highlights", h("ul.highlights", {}, highlights))),
@@ -43,6 +46,7 @@ function sheet(game, hands) {
       {},
       called,
       score ? h("a.score", { href }, score.blank ? "…" : withDoubt(signed(score.score), score.sure)) : "–",
+      score && typedMark(hand, score),
     );
   };
   const row = (hand) => {

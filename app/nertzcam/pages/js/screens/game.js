@@ -4,8 +4,10 @@ import { address, command, get, send } from "../api.js";
 import { confirmDelete } from "../dialog.js";
 import { h } from "../dom.js";
 import { button, panel, seatName } from "../parts/common.js";
-import { countQuestions, flags, notes, tableQuestions } from "../parts/remarks.js";
+import { countForm } from "../parts/counts.js";
+import { flags, notes, tableQuestions } from "../parts/remarks.js";
 import { sum } from "../parts/scoreboard.js";
+import { typedMark } from "../parts/seat-count.js";
 import { scorePanels } from "../parts/sheet.js";
 import { signed, when, withDoubt } from "../words.js";
 
@@ -80,14 +82,14 @@ function handPanel(game, hand, videos) {
             "h3.row.apart",
             {},
             seatName(game.seats[score.seat]),
-            h("span", {}, withDoubt(signed(score.score), score.sure)),
+            h("span", {}, withDoubt(signed(score.score), score.sure), typedMark(hand, score)),
           ),
           sum(game, score),
         ),
       ),
     ),
+    countForm(game, hand),
     tableQuestions(game, hand),
-    countQuestions(game, hand),
     flags(game, hand),
     notes(hand),
     h(
