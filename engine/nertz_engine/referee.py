@@ -69,7 +69,7 @@ def judge_hand(hand: Hand, rules: Rules = CASUAL, seats: Sequence[Seat] = ()) ->
         flags=tuple(sorted(flags, key=_BY_TIME)),
         notes=tuple(sorted(notes, key=_BY_TIME)),
         questions=tuple(sorted(questions, key=_BY_TIME)),
-        highlights=tuple(sorted(feats, key=_BY_TIME)),
+        highlights=tuple(sorted(highlights.deserved(feats, flags, questions), key=_BY_TIME)),
         void=applier.void,
         counted=not (applier.void or hand.warm_up),
         stalls=replay.stalls,

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from nertz_engine.errors import InputError
 from nertz_engine.events import Accusation, Note
+from nertz_engine.highlights import from_scores
 from nertz_engine.record import Game
 from nertz_engine.referee import judge_hand
 from nertz_engine.results import Feat, GameResult, HandResult, Highlight, Standing
@@ -125,7 +126,8 @@ class _Habits:
 
     def notes(self, result: HandResult) -> list[Note]:
         notes = []
-        quick = [feat for feat in result.highlights if feat.kind is Feat.QUICK_NERTZ]
+        feats = from_scores(result.scores, result.callers, result.call_t or 0)
+        quick = [feat for feat in feats if feat.kind is Feat.QUICK_NERTZ]
         self._quick_running = {feat.seat: self._quick_running.get(feat.seat, 0) + 1 for feat in quick}
         for feat in quick:
             if self._rules.shady_play and (running := self._quick_running[feat.seat]) >= _TIMES_FOR_A_NOTE:

@@ -17,11 +17,10 @@ from nertz_engine import (
     Seat,
     Timeout,
     Topic,
-    Vote,
     judge_hand,
 )
 from nertz_engine.moved import MovedCard, moved_card, moved_cards
-from nertz_engine.rulings import count_votes, in_force
+from nertz_engine.rulings import in_force
 from nertzcam.record import counts
 from nertzcam.record.absence import taking_part, without
 from nertzcam.record.changes import Accused, Audited, Change, Finished, LeftOut, Marked, Ruled, TimedOut
@@ -29,8 +28,9 @@ from nertzcam.record.counts import HandAnswers
 from nertzcam.record.fields import HandMark
 from nertzcam.record.game import HandRecord, Stage
 from nertzcam.record.logged import Effect, Effects, LoggedChange, place_of, replaced, seated
-from nertzcam.record.plays import KnownPlay, find_play, known_plays, parse_card, with_plays
+from nertzcam.record.plays import KnownPlay, known_plays, parse_card, with_plays
 from nertzcam.record.renumbering import renumbered
+from nertzcam.record.rulings import carries, rulings_in, with_old_ballots_checked
 from nertzcam.record.unmatched import unmatched
 
 
@@ -88,8 +88,7 @@ class JudgedHand:
 
     @property
     def is_void_by_ruling(self) -> bool:
-        rulings = (ruling_of(change) for change in self.standing() if isinstance(change, Ruled))
-        return any(ruling.remedy is Remedy.VOID and carries(ruling, self.result.hand.events) for ruling in rulings)
+        return any(isinstance(one, Ruled) and one.remedy is Remedy.VOID and carries(one) for one in self.standing())
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -121,9 +120,10 @@ def judge_with_changes(inputs: HandInputs) -> JudgedHand:
         seen = unmatched(seen, rules)
     plays, play_effects = known_plays(seen, seat_at, logged)
     hand, plays = with_plays(seen, plays, rules)
-    ruled = [(each, change) for each in logged if isinstance(change := each.change, Ruled)]
-    rulings = {each.key: ruling_of(change) for each, change in ruled if _still_applies(change, plays)}
-    hand = replace(hand, events=(*hand.events, *_spoken(logged)), rulings=tuple(rulings.values()))
+    events = (*hand.events, *_spoken(logged))
+    logged = list(with_old_ballots_checked(logged, events))
+    rulings = rulings_in(logged, plays, events)
+    hand = replace(hand, events=events, rulings=tuple(rulings.values()))
 
     answers, answer_effects = counts.gather_answers(logged)
     hand = counts.with_counts(counts.with_callers(hand, answers, rules), answers, rules)
@@ -140,28 +140,12 @@ def judge_with_changes(inputs: HandInputs) -> JudgedHand:
 
     holding, moved = _rulings_that_hold(result)
     effects = play_effects | answer_effects | replaced([(each, [Marked]) for each, _ in marks])
-    effects |= {each.key: Effect.LAPSED for each, _ in ruled if each.key not in rulings}
+    effects |= {
+        each.key: Effect.LAPSED for each in logged if isinstance(each.change, Ruled) and each.key not in rulings
+    }
     effects |= {key: Effect.REPLACED for number, key in enumerate(rulings) if number not in holding}
     effects |= {e.key: Effect.LAPSED for e in logged if isinstance(e.change, LeftOut) and e.change.seat in took_part}
     return JudgedHand(inputs, result, seat_at, logged, effects, plays, answers, moved, took_part)
-
-
-def ruling_of(ruled: Ruled) -> Ruling:
-    vote = Vote(ruled.vote.ayes, ruled.vote.noes) if ruled.vote else None
-    return Ruling(ruled.t, ruled.seat, ruled.foul, parse_card(ruled.card), ruled.remedy, ruled.points, vote)
-
-
-def carries(ruling: Ruling, events: Sequence[Event]) -> bool:
-    return (votes := count_votes(ruling, events)) is None or votes.carries
-
-
-def is_about(ruled: Ruled, known: KnownPlay | None) -> bool:
-    play = known.now if known else None
-    return play is not None and play.seat == ruled.seat and (not ruled.card or parse_card(ruled.card) in play.cards)
-
-
-def _still_applies(ruled: Ruled, plays: Sequence[KnownPlay]) -> bool:
-    return not ruled.play or is_about(ruled, find_play(plays, ruled.play))
 
 
 def _spoken(logged: Sequence[LoggedChange]) -> Iterator[Event]:

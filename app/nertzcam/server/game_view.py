@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from nertz_engine import Basis, Feat, Flag, HandResult, Rules, SeatScore, Standing
+from nertz_engine import Basis, Feat, HandResult, Rules, SeatScore, Standing
 from nertzcam.record import JudgedGame, JudgedHand, Stage
 from nertzcam.record.fields import HandMark
 from nertzcam.record.question_view import QuestionView
 from nertzcam.record.rule_sets import Customs
-from nertzcam.record.wording import Wording
+from nertzcam.review.flag_view import FlagView, view_flags
 
 _ROUTINE = (Feat.MISSED_PLAY, Feat.BURNED, Feat.SET_BACK)
 
@@ -55,11 +55,6 @@ class Remark(BaseModel):
     t: float
     seat: int | None
     text: str
-
-
-class FlagView(Remark):
-    title: str
-    status: str
 
 
 class HandView(BaseModel):
@@ -115,7 +110,7 @@ def view_game(game: JudgedGame, hold_flags: bool) -> GameView:
         plain_words=words.plain,
         seats=[_seat(game, standing) for standing in game.result.standings],
         hands=[
-            _hand(number, hand, hand.result if hand.stage is Stage.PLAYING else next(ended), words, hold_flags)
+            _hand(game, number, hand, hand.result if hand.stage is Stage.PLAYING else next(ended), hold_flags)
             for number, hand in enumerate(game.hands, 1)
         ],
         next_hand=NextHandView(
@@ -146,7 +141,8 @@ def _seat(game: JudgedGame, standing: Standing) -> SeatView:
     )
 
 
-def _hand(number: int, hand: JudgedHand, result: HandResult, words: Wording, hold_flags: bool) -> HandView:
+def _hand(game: JudgedGame, number: int, hand: JudgedHand, result: HandResult, hold_flags: bool) -> HandView:
+    words = game.words
     playing = hand.stage is Stage.PLAYING
     feats = [feat for feat in result.highlights if feat.kind not in _ROUTINE]
     notes, highlights = (
@@ -163,16 +159,11 @@ def _hand(number: int, hand: JudgedHand, result: HandResult, words: Wording, hol
         callers=result.callers,
         may_have_called=[seat for seat in hand.seats if not hand.answers.has_cards_left(seat)],
         scores=[_score(hand, score) for score in result.scores],
-        flags=[] if playing and hold_flags else [_flag(flag, words) for flag in result.flags],
+        flags=[] if playing and hold_flags else view_flags(game, hand),
         notes=notes,
         questions=[QuestionView.of(question, words) for question in hand.questions],
         highlights=highlights,
     )
-
-
-def _flag(flag: Flag, words: Wording) -> FlagView:
-    title, text = words.say(flag.kind.label), words.say(flag.reason)
-    return FlagView(t=flag.t, seat=flag.seat, text=text, title=title, status=flag.status)
 
 
 def _score(hand: JudgedHand, score: SeatScore) -> ScoreView:
