@@ -208,9 +208,9 @@ def test_a_live_hand_is_saved_for_a_bug_report_with_the_video_only_if_asked(serv
     demo_camera(server.night).play(9)
     page = open_page(f"{server.url}/#/review/{server.session.current.id}/1/last")
     expect(button(page, "Clip of this frame")).to_be_visible()
-    expect(button(page, "Save for a bug report…")).to_be_hidden()
-    page.get_by_text("For developers").click()
     for with_video in (False, True):
+        expect(button(page, "Save for a bug report…")).to_be_hidden()
+        page.get_by_text("For developers").click()
         button(page, "Save for a bug report…").click()
         if with_video:
             page.get_by_label("Add the video").check()

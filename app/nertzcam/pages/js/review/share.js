@@ -2,7 +2,7 @@
 
 import { ask } from "../dialog.js";
 import { h } from "../dom.js";
-import { button, panel } from "../parts/common.js";
+import { button, menu, panel } from "../parts/common.js";
 import { download, save } from "../parts/download.js";
 
 export function sharing(viewer) {
@@ -16,8 +16,8 @@ export function sharing(viewer) {
       segments.length > 0 && download("Clip of this frame", viewer.path("clip", { t: player.t })),
       game.hands.length > 0 && download("Report of the game", viewer.path("report")),
       isAccused && download("Report with open accusations", viewer.path("report", { accusations: true })),
+      isHost && segments.length > 0 && forDevelopers(viewer),
     ),
-    isHost && segments.length > 0 && forDevelopers(viewer),
     review.exported !== null &&
       h(
         "div.progress",
@@ -35,7 +35,7 @@ function forDevelopers(viewer) {
       button("Test the referee…", () => exportTruth(viewer), { disabled: exported !== null }),
     !recording && button("Save for a bug report…", () => saveBundle(viewer)),
   ].filter(Boolean);
-  return tools.length > 0 && h("details.developers", {}, h("summary", {}, "For developers"), h("div.row", {}, tools));
+  return tools.length > 0 && menu("For developers", tools);
 }
 
 function saveBundle(viewer) {

@@ -1,6 +1,7 @@
 // A game under review: #/review/GAME/HAND/WHAT/SECONDS, where the last three may be left out.
 
 import { h } from "../dom.js";
+import { whoSatWhere } from "../parts/guesses.js";
 import { changes, decisionButtons } from "../review/decisions.js";
 import { evidence } from "../review/evidence.js";
 import { knownTable } from "../review/known.js";
@@ -78,6 +79,7 @@ function content(viewer) {
   return [
     heading(viewer),
     recordingState(viewer),
+    viewer.canChange && whoSatWhere(viewer.game),
     h(
       "div.bench",
       {},
