@@ -55,7 +55,8 @@ function decision(game, hand, own) {
     const ruling = (flag) => ({ t: flag.t, seat: flag.seat, foul: flag.foul, card: flag.card, ...remedyOf(flag) });
     return command(game, "rule_together", { hand: hand.id, rulings: open.map(ruling) });
   };
-  const small = (label, act) => button(label, act, { class: "small" });
+  // The second click of a double click would land on whichever button has taken the place of the first.
+  const small = (label, act) => button(label, ({ detail }) => detail < 2 && act(), { class: "small" });
   const entry = Math.max(...own.map((flag) => flag.entry));
   const undo = () => command(game, "undo", { entry }, `undo-${game.id}-${entry}`);
   if (!open.length) return entry > 0 && h("div.row", {}, small("Undo", undo));
