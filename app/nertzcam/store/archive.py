@@ -23,7 +23,8 @@ from nertzcam.store.listing import listing_of
 from nertzcam.store.preferences import MAX_RULE_SETS
 from nertzcam.store.rows import DAMAGE, hand_row, heading_of, read_hand, with_heading
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is read as it is. Its games lack only what format 3 of the store added."""
 MAX_BYTES = 50_000_000
 MAX_GAMES = 5000
 

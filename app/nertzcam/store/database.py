@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from nertz_engine import InputError
-from nertzcam.store.migration import migrate_from_format_1
+from nertzcam.store.migration import migrate_from_format_1, migrate_from_format_2
 from nertzcam.store.rows import DAMAGE, Writes
 from nertzcam.store.schema import FORMAT, columns, create_tables, has_the_tables
 
@@ -132,5 +132,7 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
             migrate_from_format_1(connection)
         if not has_the_tables(connection):
             raise sqlite3.DatabaseError
+        if version == 2:
+            migrate_from_format_2(connection)
         if version < FORMAT:
             connection.execute(f"PRAGMA user_version = {FORMAT}")

@@ -1,4 +1,4 @@
-"""Bring a store in format 1 up to date, with every score as it was.
+"""Bring an older store up to date.
 
 Format 1 had a row for each change, which named a hand by its number and a play by its time, seat and card.
 """
@@ -79,6 +79,18 @@ def migrate_from_format_1(connection: sqlite3.Connection) -> None:
     connection.execute("DROP TABLE said")
 
 
+def migrate_from_format_2(connection: sqlite3.Connection) -> None:
+    """List each game as it is judged now, which may differ. A damaged one keeps the listing that it had."""
+    for (game_id,) in connection.execute("SELECT id FROM games").fetchall():
+        with suppress(*DAMAGE):
+            listing = listing_of(judge(_record(connection, game_id)))
+            connection.execute("UPDATE games SET listing = ? WHERE id = ?", (listing.model_dump_json(), game_id))
+
+
+def _record(connection: sqlite3.Connection, game_id: str) -> GameRecord:
+    return read_record(lambda query, value: connection.execute(query, (value,)).fetchall(), game_id)
+
+
 def _write(connection: sqlite3.Connection, writes: Writes) -> None:
     for statement, values in writes.values():
         connection.execute(statement, values)
@@ -101,7 +113,7 @@ def _preferences(connection: sqlite3.Connection, latest_id: str | None, latest: 
 
 
 def _migrate_game(connection: sqlite3.Connection, game_id: str) -> JudgedGame:
-    old = read_record(lambda query, value: connection.execute(query, (value,)).fetchall(), game_id)
+    old = _record(connection, game_id)
     said = connection.execute("SELECT json FROM said WHERE game = ? ORDER BY number", (game_id,))
     # A recording's blank hands are now derived from its log.
     kept = (hand for hand in old.hands if hand.account.deals or not old.is_recording)

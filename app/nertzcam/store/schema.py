@@ -3,7 +3,8 @@
 import sqlite3
 from contextlib import closing
 
-FORMAT = 2
+FORMAT = 3
+"""Format 3 has the tables of format 2. Its log and its notation can say things that format 2 could not."""
 
 ADDED_IN_FORMAT_2 = (
     "CREATE TABLE people (id TEXT PRIMARY KEY, json TEXT NOT NULL)",

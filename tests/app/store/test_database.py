@@ -41,7 +41,7 @@ def test_a_second_server_is_turned_away(home, session):
 
 
 def test_a_newer_store_is_left_alone(home, saved):
-    sql(home, "PRAGMA user_version = 3")
+    sql(home, "PRAGMA user_version = 4")
     before = (home / "games.sqlite").read_bytes()
     with pytest.raises(InputError, match="newer nertzcam"):
         Session(home)

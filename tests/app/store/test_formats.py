@@ -103,9 +103,20 @@ def test_a_migration_that_fails_leaves_format_1_as_it_was(home):
     assert (column(home, "SELECT sql FROM sqlite_master"), column(home, "PRAGMA user_version")) == (schema, [1])
 
 
-def test_format_2_opens_with_the_same_scores_and_players(home):
-    restore(home, FIXTURES / "format-2.sql")
+@pytest.mark.parametrize(("version", "people"), [(2, "Ann Bo Cy Ed"), (3, "Ann Bo Cy")])
+def test_later_formats_open_with_the_same_scores_and_players(home, version, people):
+    restore(home, FIXTURES / f"format-{version}.sql")
     listings = column(home, "SELECT listing FROM games ORDER BY started DESC")
+    shown = [summary for listing in listings if (summary := json.loads(listing)["summary"])["seats"]]
     with Session(home) as session:
-        assert judged_summaries(session) == [json.loads(listing)["summary"] for listing in listings]
-        assert [person.name for person in session.snapshot.roster.people] == ["Ann", "Bo", "Cy", "Ed"]
+        assert judged_summaries(session) == shown
+        assert [person.name for person in session.snapshot.roster.people] == people.split()
+    assert column(home, "PRAGMA user_version") == [3]
+
+
+def test_the_lists_of_games_in_format_2_come_to_show_what_the_games_do(home):
+    restore(home, FIXTURES / "format-2.sql", "UPDATE games SET listing = json_set(listing, '$.summary.winner', 7);")
+    with Session(home) as session:
+        assert [summary.model_dump(mode="json") for summary in session.snapshot.summaries()] == judged_summaries(
+            session
+        )

@@ -1,5 +1,6 @@
 """All history goes out as one file, and comes in again without duplicates."""
 
+import csv
 import json
 import subprocess
 import sys
@@ -233,13 +234,16 @@ def test_the_csv_of_all_hands_gives_the_same_records(session, game, other, tmp_p
     assert other.game(game.id).record.started == pytest.approx(game.now.record.started, abs=60)
 
 
-def test_format_1_of_the_zip_imports(other):
-    assert tally(import_file(other, FIXTURES / "history-1.zip", "a.zip")) == {"added": 1, "people": 2}
-    (summary,) = other.snapshot.summaries()
-    assert ([(seat.players, seat.total) for seat in summary.seats], summary.winner) == (
-        [(("=Ann",), -30), (("Bo",), 31)],
-        1,
-    )
+@pytest.mark.parametrize("fixture", ["history-1.zip", "history-2.zip"])
+def test_each_format_of_the_zip_imports_with_the_totals_that_it_was_written_with(other, fixture):
+    import_file(other, FIXTURES / fixture, "a.zip")
+    rows = csv.DictReader(ZipFile(FIXTURES / fixture).read("hands.csv").decode("utf-8-sig").splitlines())
+    written = {(row["game"], row["players"].lstrip("'")): (int(row["total"]), row["finished"]) for row in rows}
+    assert written == {
+        (game.id, " & ".join(seat.players)): (seat.total, "no" if game.winner is None else "yes")
+        for game in other.snapshot.summaries()
+        for seat in game.seats
+    }
 
 
 def rezipped(path, change):
@@ -258,7 +262,7 @@ def test_a_folder_that_was_zipped_again_imports(other, tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda name, text: (name, text.replace('"format": 1', '"format": 2')), "newer nertzcam"),
+        (lambda name, text: (name, text.replace('"format": 1', '"format": 3')), "newer nertzcam"),
         (lambda name, text: (f"{name}.txt", text), "is not a nertzcam history"),
         (lambda name, text: (name, text[:-9] if "games/" in name else text), "is damaged"),
         (lambda name, text: (name, text.replace('"nertz_pile":13', '"nertz_pile":999999999')), "is damaged"),
