@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import cmath
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from nertz_datasets.film.staging import PileId, PlacedCard, StagedGame, StagedMoment, Viewpoint
+from nertz_datasets.film.staging import PileId, PileKind, PlacedCard, StagedGame, StagedMoment, Viewpoint
 from nertz_datasets.film.staging.layout import CARD_HEIGHT, CARD_WIDTH
 from nertz_datasets.film.staging.moment import HEAD_RADIUS
 from nertz_models.pose import Pose, Vector, scaling
@@ -27,7 +27,7 @@ _ROOM_DB = -45
 # On a card, in millimetres from its middle.
 _INDICES = (complex(-0.4 * CARD_WIDTH, -0.39 * CARD_HEIGHT), complex(0.4 * CARD_WIDTH, 0.39 * CARD_HEIGHT))
 _SPOTS = [complex(x * CARD_WIDTH, y * CARD_HEIGHT) for x in (-0.3, 0, 0.3) for y in (-0.38, -0.13, 0.13, 0.38)]
-_DEEPEST = 13  # Only this many cards from the top of a pile can show.
+_DEEPEST = 13  # Only this many cards from the top of a pile can show, unless it is spread.
 
 
 class _VisibleCard(NamedTuple):
@@ -57,7 +57,20 @@ class Simulation:
     def sightings(self, gap: tuple[float, float] = (0, 0)) -> Iterator[Sighting]:
         """Nothing is seen or heard between the two times of the `gap`."""
         yield Framing(0, scaling(CARD_WIDTH), (round(2 * self._corner.real), round(2 * self._corner.imag)))
-        for step, t in enumerate(np.arange(0, self._stage.seconds, _STEP_SECONDS).tolist()):
+        yield from self._from_step(0, gap)
+
+    def lay_out(self, asked: Mapping[int, Sequence[PileKind]]) -> Iterator[Sighting]:
+        """The sightings that follow those given so far, while some seats lay their cards out."""
+        steps, self._stage = len(self._times), self._stage.lay_out(asked)
+        return self._from_step(steps, (0, 0))
+
+    @property
+    def _times(self) -> list[float]:
+        times: list[float] = np.arange(0, self._stage.seconds, _STEP_SECONDS).tolist()
+        return times
+
+    def _from_step(self, first: int, gap: tuple[float, float]) -> Iterator[Sighting]:
+        for step, t in enumerate(self._times[first:], first):
             if gap[0] < t < gap[1]:
                 continue
             moment = self._stage.at(t)
@@ -138,7 +151,7 @@ class Simulation:
     def _lay(self, cards: Sequence[PlacedCard]) -> tuple[list[_VisibleCard], Vector]:
         """What shows of each card of a pile, and the cells that the pile fills."""
         showing, footprint = [], np.zeros(self._shape, np.uint8)
-        cards = cards[-_DEEPEST:]
+        cards = cards if cards and cards[0].place.kind is PileKind.SPREAD else cards[-_DEEPEST:]
         for number, card in enumerate(cards):
             above = cards[number + 1 :]
             spots = _uncovered([card.pose.point(spot) for spot in _SPOTS], above[-3:], 0) if len(above) < 4 else []

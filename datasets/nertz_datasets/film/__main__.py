@@ -14,7 +14,7 @@ from rich.progress import Progress
 
 from nertz_datasets.art import Art
 from nertz_datasets.film import FilmLook, any_look, film
-from nertz_datasets.film.staging import StagedGame, any_stage
+from nertz_datasets.film.staging import PileKind, StagedGame, any_stage
 from nertz_engine import Foul, InputError
 
 _USUAL_CHEATS = (Foul.SLIDE_UNDER, Foul.SLIDE_UNDER, Foul.ILLEGAL_LAKE, Foul.ILLEGAL_RIVER)
@@ -43,6 +43,7 @@ def film_games(
         typer.Option(metavar="FOUL", help="A foul to plant in each hand; may be repeated.", show_default="a few"),
     ] = None,
     honest: Annotated[bool, typer.Option("--honest", help="Plant no fouls.")] = False,
+    spreads: Annotated[bool, typer.Option("--spreads", help="Every seat lays its cards out at the end.")] = False,
     size: Annotated[tuple[int, int], typer.Option(metavar="WIDTH HEIGHT", help="In pixels.")] = (1920, 1080),
     fps: Annotated[int, typer.Option(help="Frames a second.")] = 15,
     px_per_mm: Annotated[float | None, typer.Option(help="The scale.", show_default="to fit the seats")] = None,
@@ -58,6 +59,8 @@ def film_games(
         stage = any_stage(
             for_stage, seats=seats, hands=hands, cheats=cheats, longest_seconds=longest, lifelike=lifelike
         )
+        if spreads:
+            stage = stage.lay_out(dict.fromkeys(range(len(stage.layout.mats)), (PileKind.NERTZ, PileKind.LAKE)))
         _write(folder / f"game-{number}.mp4", stage, look, library)
 
 

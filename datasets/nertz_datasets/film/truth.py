@@ -30,6 +30,11 @@ def truth_of(
     hands = [_hand(hand, stage.rules) for hand in stage.hands]
     for hand, sort in zip(hands, stage.sorts, strict=False):
         hand["sort"] = _sort(sort, in_picture)
+    if stage.spreads:
+        hands[-1]["spreads"] = [
+            {"t": round(t, 2), "seat": seat, "kind": kind.value, "cards": [*map(str, cards)]}
+            for t, seat, kind, cards in stage.spreads
+        ]
     dealt = stage.hands[0].record.start
     return {
         "format": _FORMAT,

@@ -20,6 +20,7 @@ class PileKind(StrEnum):
     WASTE = "waste"
     STREAM = "stream"
     LAKE = "lake"
+    SPREAD = "spread"
     LOOSE = "loose"
     """On its way somewhere, or set aside: in no pile that the rules know."""
 

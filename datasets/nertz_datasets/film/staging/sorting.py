@@ -46,19 +46,23 @@ class _Sorter:
 
 
 class Sorting:
+    """`late` has, for each play that came down too late to count, where its cards came from."""
+
     def __init__(
-        self, table: Tabletop, seats: Sequence[StagedSeat], lake: LakePiles, sort: SortStyle, rng: np.random.Generator
+        self,
+        table: Tabletop,
+        seats: Sequence[StagedSeat],
+        lake: LakePiles,
+        sort: SortStyle,
+        late: Sequence[Mapping[Piece, PieceSpot]],
+        rng: np.random.Generator,
     ) -> None:
         self._table, self._seats, self._lake, self._sort, self._rng = table, seats, lake, sort, rng
-        self._face_up = sort is SortStyle.FACE_UP
+        self._late, self._face_up = late, sort is SortStyle.FACE_UP
 
-    def perform(self, start: float, late: Sequence[Mapping[Piece, PieceSpot]]) -> SortRecord:
-        """Animate the sort.
-
-        `late` has, for each play that came down too late to count, where its cards came from.
-        """
+    def perform(self, start: float) -> SortRecord:
         t = start
-        for homes in reversed(late):
+        for homes in reversed(self._late):
             seat = self._seats[next(iter(homes)).owner]
             t = self._carry(seat, {piece: self._table.over(home) for piece, home in homes.items()}, t, _TAKE_SECONDS)
         left = [len(seat.pile(PileKind.NERTZ)) for seat in self._seats]

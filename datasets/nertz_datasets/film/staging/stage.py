@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from nertz_datasets.bots import BotHand
 from nertz_datasets.film.staging.layout import TablePlan
-from nertz_datasets.film.staging.moment import Arm, PileId, PlacedCard, StagedMoment, UpperBody
+from nertz_datasets.film.staging.moment import Arm, PileId, PileKind, PlacedCard, StagedMoment, UpperBody
 from nertz_datasets.film.staging.motion import TablePose, Trajectory
 from nertz_datasets.film.staging.people import Player, PlayerHand
 from nertz_datasets.film.staging.sorting import SortRecord
+from nertz_datasets.film.staging.spreading import StagedSpread
 from nertz_datasets.film.staging.tabletop import Piece, PieceSpot
 from nertz_datasets.film.staging.voices import Shout
 from nertz_engine import Rules
@@ -34,27 +35,42 @@ class _Still(NamedTuple):
     moving: tuple[Piece, ...]
 
 
+class Cast(NamedTuple):
+    """The table, the people, and every move of every card."""
+
+    layout: TablePlan
+    players: Sequence[Player]
+    trajectories: Mapping[Piece, Trajectory[PieceSpot]]
+
+
+class AfterHands(NamedTuple):
+    """`sorts` has one entry for each hand, or none at a table that does not sort. `spreads` follow the last hand."""
+
+    sorts: Sequence[SortRecord]
+    spreads: Sequence[StagedSpread]
+    lay_out: Callable[[Mapping[int, Sequence[PileKind]]], StagedGame]
+    """Gives the game, gone on until some seats have laid out their Nertz piles or their lake cards."""
+
+
 class StagedGame:
     """A game's cards, people and voices through time.
 
-    Times are seconds on the film's clock, which runs from 0 to `seconds`. `hands` are set to that clock too. `sorts`
-    has one entry for each hand, or none at a table that does not sort.
+    Times are seconds on the film's clock, which runs from 0 to `seconds`. `hands` are set to that clock too.
     """
 
     def __init__(
         self,
         rules: Rules,
         hands: Sequence[BotHand],
-        layout: TablePlan,
-        players: Sequence[Player],
-        trajectories: Mapping[Piece, Trajectory[PieceSpot]],
+        cast: Cast,
         shouts: Sequence[Shout],
-        sorts: Sequence[SortRecord],
+        after: AfterHands,
         seconds: float,
     ) -> None:
-        self.rules, self.hands, self.layout, self.shouts, self.seconds = rules, hands, layout, shouts, seconds
-        self.sorts, self._players, self._trajectories = sorts, players, trajectories
-        self._changes, self._stills = _stills(trajectories)
+        self.rules, self.hands, self.shouts, self.seconds = rules, hands, shouts, seconds
+        self.layout, self._players, self._trajectories = cast
+        self.sorts, self.spreads, self.lay_out = after
+        self._changes, self._stills = _stills(self._trajectories)
 
     @property
     def changes(self) -> Sequence[float]:

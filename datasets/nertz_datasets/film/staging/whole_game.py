@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import cmath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,11 +13,13 @@ from nertz_datasets.film.staging import between_hands
 from nertz_datasets.film.staging.animation import HandAnimator
 from nertz_datasets.film.staging.lake import LakePiles
 from nertz_datasets.film.staging.layout import lay_out
+from nertz_datasets.film.staging.moment import PileKind
 from nertz_datasets.film.staging.people import Player
 from nertz_datasets.film.staging.seat import StagedSeat
-from nertz_datasets.film.staging.setting import StageSetting
+from nertz_datasets.film.staging.setting import SortStyle, StageSetting
 from nertz_datasets.film.staging.sorting import Sorting, SortRecord
-from nertz_datasets.film.staging.stage import StagedGame
+from nertz_datasets.film.staging.spreading import Spreading, StagedSpread
+from nertz_datasets.film.staging.stage import AfterHands, Cast, StagedGame
 from nertz_datasets.film.staging.tabletop import Tabletop
 from nertz_datasets.film.staging.voices import now_and_then, shouts_in, talk
 from nertz_engine import NNA, Event, InputError, Play, Rules, Stack
@@ -31,38 +33,72 @@ def stage_game(hands: Sequence[BotHand], rules: Rules, setting: StageSetting) ->
     """Stage hands that the bots played under those rules, one after another. Each may be on a clock of its own."""
     if not hands or any(len(hand.record.deals) != len(setting.seats) for hand in hands):
         raise InputError(f"The setting has {len(setting.seats)} seats: give it one or more hands with that many.")
-    rng, table = np.random.default_rng(setting.seed), Tabletop()
-    layout = lay_out(setting, rules.columns, rng)
-    seats = [StagedSeat(number, layout.mats[number], habits, table, rng) for number, habits in enumerate(setting.seats)]
-    players = [player for seat in seats for player in seat.crew.players]
-    for seat in seats:
-        between_hands.unpack(table, seat)
+    return _Staging(hands, rules, setting).game()
 
-    t = 0.5 if setting.first_deal_filmed else _LONG_BEFORE - max(habits.deal_delay_seconds for habits in setting.seats)
-    staged: list[BotHand] = []
-    sorts: list[SortRecord] = []
-    for hand in hands:
-        if staged:
-            t = between_hands.gather(table, seats, t, rng)
-        dealt = max(0, *_deal(table, seats, hand, rules, t, rng))
+
+class _Staging:
+    def __init__(self, hands: Sequence[BotHand], rules: Rules, setting: StageSetting) -> None:
+        self._rules, self._setting = rules, setting
+        self._rng, self._table = rng, table = np.random.default_rng(setting.seed), Tabletop()
+        self._layout = lay_out(setting, rules.columns, rng)
+        habits = enumerate(setting.seats)
+        self._seats = [StagedSeat(number, self._layout.mats[number], own, table, rng) for number, own in habits]
+        self._players = [player for seat in self._seats for player in seat.crew.players]
+        for seat in self._seats:
+            between_hands.unpack(table, seat)
+        slowest = max(own.deal_delay_seconds for own in setting.seats)
+        self._t = 0.5 if setting.first_deal_filmed else _LONG_BEFORE - slowest
+        self._hands: list[BotHand] = []
+        self._sorts: list[SortRecord] = []
+        self._spreads: list[StagedSpread] = []
+        for hand in hands:
+            self._play(hand)
+        self._withdraw()
+        self._shouts = [shout for hand in self._hands for shout in shouts_in(hand, setting, rng)]
+        if setting.remarks_a_minute:
+            self._shouts += talk(0, self._t, 60 / setting.remarks_a_minute, len(self._seats), rng)
+
+    def game(self) -> StagedGame:
+        cast = Cast(self._layout, self._players, self._table.trajectories)
+        after = AfterHands(tuple(self._sorts), tuple(self._spreads), self._lay_out)
+        return StagedGame(self._rules, self._hands, cast, sorted(self._shouts), after, round(self._t, 1))
+
+    def _play(self, hand: BotHand) -> None:
+        table, seats, setting, rng = self._table, self._seats, self._setting, self._rng
+        if self._hands:
+            self._t = between_hands.gather(table, seats, self._t, rng)
+        dealt = max(0, *_deal(table, seats, hand, self._rules, self._t, rng))
         hand = _retimed(hand, dealt, go=dealt + rng.uniform(1.2, 2.2))
-        lake = LakePiles(layout, rng, piles_touch=setting.piles_touch)
+        lake = LakePiles(self._layout, rng, piles_touch=setting.piles_touch)
         homes = HandAnimator(table, seats, lake, setting.dead_piles, rng).perform(hand)
-        for player in players:
+        for player in self._players:
             if setting.seats[player.seat].leans_in:
                 _lean_in(player, hand, rng)
-        t = hand.end + rng.uniform(3.5, 5)
+        self._hands.append(hand)
+        self._t = hand.end + rng.uniform(3.5, 5)
+        late = [homes[play] for play in hand.uncounted(self._rules)]
+        self._sorting = Sorting(table, seats, lake, setting.sort or SortStyle.FACE_DOWN, late, rng)
         if setting.sort:
-            late = [homes[play] for play in hand.uncounted(rules)]
-            sorts.append(Sorting(table, seats, lake, setting.sort, rng).perform(t - rng.uniform(0, 2), late))
-            t = sorts[-1].end + rng.uniform(2, 4)
-        staged.append(hand)
-    for limb in (limb for player in players for limb in player.hands):
-        limb.withdraw()
-    shouts = [shout for hand in staged for shout in shouts_in(hand, setting, rng)]
-    if setting.remarks_a_minute:
-        shouts += talk(0, t, 60 / setting.remarks_a_minute, len(seats), rng)
-    return StagedGame(rules, staged, layout, players, table.trajectories, sorted(shouts), sorts, round(t, 1))
+            self._sort(self._t - rng.uniform(0, 2))
+
+    def _sort(self, start: float) -> None:
+        self._sorts.append(self._sorting.perform(start))
+        self._t = self._sorts[-1].end + self._rng.uniform(2, 4)
+
+    def _lay_out(self, asked: Mapping[int, Sequence[PileKind]]) -> StagedGame:
+        if not self._sorts:
+            self._sort(self._t + 1)
+        start = self._t
+        for number, kinds in asked.items():
+            spreading = Spreading(self._table, self._seats[number], start + self._rng.uniform(1, 3), self._rng)
+            self._spreads += map(spreading.lay_out, kinds)
+            self._t = max(self._t, spreading.clock + 1)
+        self._withdraw()
+        return self.game()
+
+    def _withdraw(self) -> None:
+        for limb in (limb for player in self._players for limb in player.hands):
+            limb.withdraw()
 
 
 def _deal(
