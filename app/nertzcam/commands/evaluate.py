@@ -20,6 +20,9 @@ def evaluate(
     lifelike: Annotated[
         bool, typer.Option("--lifelike", help="Simulate long, unruly hands, with people in the camera's way.")
     ] = False,
+    spreads: Annotated[
+        bool, typer.Option("--spreads", help="Simulated seats that are asked lay their cards out, and do not answer.")
+    ] = False,
     causes: Annotated[
         bool, typer.Option("--causes", help="Say how many simulated seats would be exact without each cause of error.")
     ] = False,
@@ -28,26 +31,26 @@ def evaluate(
     """Measure how often the referee is right, on recordings with known truth or on simulated hands."""
     from nertzcam.evaluation.causes import exact_by_cause
     from nertzcam.evaluation.marking import Marks, figures
-    from nertzcam.evaluation.trials import games_in, read_games, simulated, trial
+    from nertzcam.evaluation.trials import games_in, read_games, simulated_trial, trial
     from nertzcam.output.progress import progress_bar
 
+    if folder and (causes or spreads):
+        raise InputError(f"--{'causes' if causes else 'spreads'} is for simulated hands; leave out the folder.")
     if causes:
-        if folder:
-            raise InputError("--causes is for simulated hands; leave out the folder.")
         with progress_bar() as bar:
             seeds = bar.track(range(seed, seed + hands), description="Refereeing")
             _print(exact_by_cause(seeds, noise, lifelike=lifelike), as_json)
         return
     if folder:
         paths = games_in(folder)
-        games, total = read_games(paths), len(paths)
+        trials, total = (trial(*game) for game in read_games(paths)), len(paths)
     else:
-        games = (simulated(number, noise, lifelike=lifelike) for number in range(seed, seed + hands))
-        total = hands
+        numbers, total = range(seed, seed + hands), hands
+        trials = (simulated_trial(number, noise, lifelike=lifelike, spreads=spreads) for number in numbers)
     marks = Marks()
     with progress_bar() as bar:
-        for game in bar.track(games, total, description="Refereeing"):
-            marks.update(trial(*game))
+        for one in bar.track(trials, total, description="Refereeing"):
+            marks.update(one)
     _print(figures(marks), as_json)
 
 

@@ -49,7 +49,11 @@ def figures(marks: Marks) -> dict[str, float]:
     fouls = sorted(name.removeprefix("true ") for name in marks if name.startswith("true foul "))
     shares = {
         "exact_seats": ("exact", "seats"),
-        "exact_seats_once_answered": ("exact once answered", "seats"),
+        "exact_seats_once_answered": ("exact once answered", "seats once answered"),
+        "exact_seats_once_laid_out": ("exact once laid out", "seats once laid out"),
+        "sure_seats_once_laid_out": ("sure once laid out", "seats once laid out"),
+        "sure_seats_wrong_once_laid_out": ("silent errors once laid out", "sure once laid out"),
+        **({"spreads_a_hand": ("spreads", "hands")} if marks["seats once laid out"] else {}),
         "sure_seats": ("sure", "seats"),
         "sure_seats_wrong": ("silent errors", "sure"),
         "ranges_that_hold": ("range holds", "ranges"),

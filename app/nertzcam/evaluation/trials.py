@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -11,15 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from nertz_datasets.film import truth_of
-from nertz_datasets.film.staging import any_stage, any_tilt_degrees, place_camera
+from nertz_datasets.film.staging import PileKind, any_stage, any_tilt_degrees, place_camera
 from nertz_engine import Foul, InputError, Rules, judge_game, load_rules
 from nertz_engine.text import read_text
 from nertz_engine.topics import CALL_TOPICS, COUNT_TOPICS, Topic
 from nertz_vision.inference import Answer, Referee
-from nertz_vision.media import Frame, Recording
+from nertz_vision.media import Recording
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.sightings import Sighting
-from nertz_vision.watcher import Watcher
 from nertzcam.bundle import read_bundle
 from nertzcam.evaluation.marking import Marks, mark, match_hands, match_seats
 from nertzcam.evaluation.noise import Noise
@@ -27,6 +27,7 @@ from nertzcam.evaluation.simulation import Simulation
 from nertzcam.household.home import open_recognizer
 from nertzcam.output.game_json import FORMAT, Json, report
 from nertzcam.recordings.answers import Answers
+from nertzcam.recordings.watching import sightings_in
 
 KnownGame = tuple[Json, Rules, list[Sighting]]
 """A game's truth, its rules, and what a watcher reported of it."""
@@ -34,6 +35,12 @@ KnownGame = tuple[Json, Rules, list[Sighting]]
 _VIDEOS = {".avi", ".mkv", ".mov", ".mp4", ".webm"}
 _MAX_TRUTH_BYTES = 20_000_000
 _ROUNDS_OF_QUESTIONS = 2
+_ROUNDS_OF_SPREADS = 3
+_LAID_OUT = {
+    Topic.NERTZ_LEFT: (PileKind.NERTZ,),
+    Topic.LAKE: (PileKind.LAKE,),
+    Topic.COUNTS: (PileKind.NERTZ, PileKind.LAKE),
+}
 _LONGEST_GAP = 8.0
 _CHEATS = {
     Foul.SLIDE_UNDER: 0.7,
@@ -48,6 +55,28 @@ _CHEATS = {
 
 def simulated(seed: int, noise: float, *, lifelike: bool = False, with_gap: bool = False) -> KnownGame:
     """One hand of bots in a home chosen by the seed."""
+    return _simulated(seed, noise, lifelike, with_gap)[0]
+
+
+def simulated_trial(seed: int, noise: float, *, lifelike: bool, spreads: bool) -> Marks:
+    """With `spreads`, the seats that are asked for a count go on to lay their cards out, and that is marked too."""
+    (truth, rules, sightings), simulation = _simulated(seed, noise, lifelike, with_gap=False)
+    referee = _fed(Referee(rules), {}, sightings)
+    if not spreads:
+        return _marked(truth, rules, sightings, referee)
+    reported = report(judge_game(referee.game()))
+    marks = mark(truth, reported)
+    for _ in range(_ROUNDS_OF_SPREADS):
+        if not (asked := _to_lay_out(truth, reported)):
+            break
+        marks["spreads"] += sum(map(len, asked.values()))
+        reported = report(judge_game(_fed(referee, {}, simulation.lay_out(asked)).game()))
+    after = mark(truth, reported)
+    marks.update({f"{name} once laid out": after[name] for name in ("seats", "exact", "sure", "silent errors")})
+    return marks
+
+
+def _simulated(seed: int, noise: float, lifelike: bool, with_gap: bool) -> tuple[KnownGame, Simulation]:
     rng = np.random.default_rng(seed)
     stage = any_stage(
         rng, cheats=[foul for foul, chance in _CHEATS.items() if rng.random() < chance], lifelike=lifelike
@@ -57,7 +86,7 @@ def simulated(seed: int, noise: float, *, lifelike: bool = False, with_gap: bool
     hand, gap = stage.hands[0], (0.0, 0.0)
     if with_gap:
         gap = (start := rng.uniform(hand.record.start, hand.end - _LONGEST_GAP)), start + rng.uniform(1, _LONGEST_GAP)
-    return truth_of(stage, simulation.view, 1.0), stage.rules, list(simulation.sightings(gap))
+    return (truth_of(stage, simulation.view, 1.0), stage.rules, list(simulation.sightings(gap))), simulation
 
 
 def games_in(folder: Path) -> list[Path]:
@@ -90,15 +119,16 @@ def recorded(video: Path, recognizer: CardRecognizer) -> KnownGame:
         raise
     except (ValueError, OverflowError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{path} is not a game's truth ({error!r}); see docs/evaluating.md for its form.") from None
-    watcher = Watcher(recognizer)
     with Recording(video) as recording:
-        seen = [one for item in recording for one in (watcher.watch(item) if isinstance(item, Frame) else [item])]
-    return truth, rules, seen
+        return truth, rules, list(sightings_in(recording, recognizer, lambda _: None))
 
 
 def trial(truth: Json, rules: Rules, sightings: list[Sighting]) -> Marks:
     """Mark the referee's report, and then its report once its questions have been answered from the truth."""
-    referee = _fed(Referee(rules), {}, sightings)
+    return _marked(truth, rules, sightings, _fed(Referee(rules), {}, sightings))
+
+
+def _marked(truth: Json, rules: Rules, sightings: list[Sighting], referee: Referee) -> Marks:
     answers = dict[tuple[int, int], Answer]()
     reported = report(judge_game(referee.game()))
     marks = mark(truth, reported)
@@ -109,7 +139,8 @@ def trial(truth: Json, rules: Rules, sightings: list[Sighting]) -> Marks:
         if not all(referee.tell(*key, answer) for key, answer in answers.items()):
             referee = _fed(Referee(rules), answers, sightings)
         reported = report(judge_game(referee.game()))
-    marks["exact once answered"] = mark(truth, reported)["exact"]
+    after = mark(truth, reported)
+    marks.update({f"{name} once answered": after[name] for name in ("seats", "exact")})
     return marks
 
 
@@ -121,12 +152,21 @@ def _has_truth(path: Path) -> bool:
     return path.suffix.lower() in _VIDEOS and path.with_suffix(".json").exists()
 
 
-def _fed(referee: Referee, answers: Answers, sightings: list[Sighting]) -> Referee:
+def _fed(referee: Referee, answers: Answers, sightings: Iterable[Sighting]) -> Referee:
     for key, answer in answers.items():
         referee.tell(*key, answer)
     for sighting in sightings:
         referee.feed(sighting)
     return referee
+
+
+def _to_lay_out(truth: Json, reported: Json) -> dict[int, tuple[PileKind, ...]]:
+    """What each seat is asked to count, by its true number."""
+    seats, asked = match_seats(truth, reported), defaultdict[int, tuple[PileKind, ...]](tuple)
+    for question in (question for hand in reported["hands"] for question in hand["questions"]):
+        if question["topic"] in COUNT_TOPICS and question["seat"] in seats:
+            asked[seats[question["seat"]]] += _LAID_OUT[question["topic"]]
+    return asked
 
 
 def _answered(truth: Json, reported: Json, answers: Answers) -> Answers:

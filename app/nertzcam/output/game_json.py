@@ -95,6 +95,7 @@ def _score(score: SeatScore) -> Json:
         "penalty": score.penalty,
         "score": score.score,
         "sure": score.sure,
+        "rests_on": score.rests_on.value,
         "lake_range": list(score.lake_range),
         "nertz_range": list(score.nertz_range),
         "score_range": list(score.score_range),

@@ -63,7 +63,7 @@ def describe(play):
 class ScriptedTable:
     """Seat 0 is at the foot of the picture, seat 1 at its head, and any seat 2 beside seat 0.
 
-    Piles are named `0n`, `0w`, `0c2` and `L3`.
+    Piles are named `0n`, `0w`, `0c2` and `L3`, and `0s` is a spread.
     """
 
     def __init__(self, rules=SHORT_GAME, sound=True, room_for_three=False):
@@ -125,6 +125,16 @@ class ScriptedTable:
         self.t = round(self.t + seconds, 2)
         return self.wait(1)
 
+    def lay_out(self, seat, cards, seconds=2):
+        """Whatever the seat had laid out is taken up first."""
+        self.piles.pop(f"{seat}s", None)
+        self.wait(0.5).piles[f"{seat}s"] = cards.split()
+        return self.wait(seconds)
+
+    def gather_lake(self):
+        self.piles = {name: cards for name, cards in self.piles.items() if name[0] != "L"}
+        return self.wait(3)
+
     def sweep(self):
         self.piles.clear()
         return self.wait(4)
@@ -157,6 +167,8 @@ class ScriptedTable:
     def _at(self, pile):
         if pile[0] == "L":
             at = np.array([2.5 + 2 * int(pile[1:]), 7.0])
+        elif pile[1] == "s":
+            at = MIDDLES[int(pile[0])] + np.array([-1.5, 5.3]) * (1, -1, 1)[int(pile[0])]
         else:
             x = {"n": -3.5, "w": 3.5}.get(pile[1]) or 1.25 * (int(pile[2]) - 1.5)
             at = MIDDLES[int(pile[0])] + np.array([x, 3.0]) * (1, -1, 1)[int(pile[0])]
@@ -168,11 +180,12 @@ class ScriptedTable:
             tint = np.array(self.tints[int(name[0])]) if name[0] != "L" else None
             yield CardDetection(Pose(self._at(name), np.array([1.0, 0]), 1.42 * DOWN), None, True, appearance=tint)
             return
-        fanned = cards if "c" in name else cards[-1:]
+        fanned = cards if name[1] in "cs" else cards[-1:]
+        step = 0.3 * (towards_player[::-1] if name[1] == "s" else towards_player)
         for depth, card in enumerate(fanned):
             crop = np.zeros((88, 64, 3), np.uint8) if "?" in card else None
             down = 1.42 * towards_player
-            pose = Pose(self._at(name) + 0.3 * depth * towards_player, np.array([down[1], 0]) / 1.42, down)
+            pose = Pose(self._at(name) + depth * step, np.array([down[1], 0]) / 1.42, down)
             is_top, indices = depth == len(fanned) - 1, (pose.point(0.1, 0.11),)
             yield CardDetection(pose, chances(card), is_top, indices, crop=crop, appearance=self._paper(name))
 

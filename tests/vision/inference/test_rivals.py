@@ -1,4 +1,4 @@
-"""Evidence that chooses between rivals: the arm, the decks' looks, later sightings and the sort."""
+"""Evidence that chooses between rivals: the arm, the decks' looks and later sightings."""
 
 import numpy as np
 import pytest
@@ -49,21 +49,6 @@ def test_a_deck_that_looks_different_says_whose_a_hidden_card_was(tabletop, deck
     for rank in range(2, 9):
         table.turn(rank % 2, "JD").turn(rank % 2, f"{rank}S").move(f"{rank % 2}w", "L3")
     assert lakes(either_seats(table, "9S", deck=deck).finish()) == counts
-
-
-@pytest.mark.parametrize(("heap", "counts"), [("L4", [5, 3]), ("L6", [4, 4])], ids=["seat 0's", "seat 1's"])
-def test_the_heap_that_a_card_is_dealt_to_says_whose_it_was(tabletop, heap, counts):
-    table = begun(tabletop).turn(1, "2S").move("1w", "L3").turn(1, "3S").move("1w", "L3")
-    table = either_seats(table, "4S").play_out().shout().wait(5)
-    assert not any(score.sure for score in table.hand().scores)
-    table.piles["L0"], table.piles["L3"] = [], []
-    heaps = {"L4": ["AH", "2H", "3H", "4H"], "L6": ["AS", "2S", "3S"]}
-    heaps[heap].append("4S")
-    table.wait(3)
-    for pile, cards in heaps.items():
-        for card in cards:
-            table.wait(0.7).piles.setdefault(pile, []).append(card)
-    assert lakes(table.wait(2).hand()) == counts
 
 
 def test_a_nertz_card_that_vanishes_is_asked_about_without_being_named(tabletop):

@@ -7,23 +7,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from nertz_engine import DECK, Count, Deal, Doubt, Event, Foul, Hand, Play, Question, Topic, Verdict
+from nertz_engine import DECK, Count, Deal, Doubt, Event, Foul, Hand, Play, Question, Verdict
 from nertz_engine.replay import Replay
 from nertz_models.memory import Example
+from nertz_models.pose import Vector
 from nertz_vision.inference import doubts, notes
 from nertz_vision.inference.blind_spots import BlindSpot, blind_spots
-from nertz_vision.inference.call.choice import FoundCall, ReportedCall
+from nertz_vision.inference.call.choice import RUN_ON_SECONDS, FoundCall, ReportedCall
 from nertz_vision.inference.call.stoppages import stalls
 from nertz_vision.inference.costs import Features
 from nertz_vision.inference.counts.answers import Answer
 from nertz_vision.inference.counts.groups import group, likeliest_counts
+from nertz_vision.inference.counts.laid_out import followed_cards, proof_of_lake, with_spreads
 from nertz_vision.inference.counts.lateness import Lateness
 from nertz_vision.inference.counts.outcomes import Unknown
 from nertz_vision.inference.counts.placements import Placement
-from nertz_vision.inference.counts.posterior import Posterior
+from nertz_vision.inference.counts.posterior import Posterior, chosen_in
 from nertz_vision.inference.counts.seat_counts import SeatCounts
-from nertz_vision.inference.counts.solver import Solver
-from nertz_vision.inference.counts.sort import SortEvidence
+from nertz_vision.inference.counts.solver import SeatChances, Solver
 from nertz_vision.inference.counts.unseen import unseen_options, unseen_plays
 from nertz_vision.inference.counts.vanished import vanished
 from nertz_vision.inference.counts.weighing import Weighing
@@ -33,6 +34,8 @@ from nertz_vision.inference.lake.piles import LakeCard, TrackedPile, lake_cards,
 from nertz_vision.inference.pile_locations import PileLocations, pile_locations
 from nertz_vision.inference.plays import PlayDraft, draft_plays
 from nertz_vision.inference.seat.tracker import SeatCards
+from nertz_vision.inference.spreads.lake_total import LakeTops
+from nertz_vision.inference.spreads.seat_spreads import SeatSpreads, SpreadSorter
 from nertz_vision.tracking import Span
 
 _CLEAR = 3.0  # The legibility at which a lake card vouches for the card under it.
@@ -45,10 +48,16 @@ class Account:
     """The plays, call, counts and doubts of one hand, given all its evidence so far.
 
     `numbers` gives each of the layout's seats its number in the game, which is also its key in `answers`.
+    `earlier` is the last hand's `proved_looks`.
     """
 
     def __init__(
-        self, hand: HandTracker, numbers: Sequence[int], answers: Mapping[int, Answer], called_at: float | None
+        self,
+        hand: HandTracker,
+        numbers: Sequence[int],
+        answers: Mapping[int, Answer],
+        called_at: float | None,
+        earlier: Sequence[tuple[int, Vector]] = (),
     ) -> None:
         self.tracker, self.numbers = hand, numbers
         given = [answers.get(number, Answer()) for number in numbers]
@@ -67,20 +76,29 @@ class Account:
 
         self.placements = hand.cards.placements([*self.lake, *(next_cards(piles, call.t) if call else ())], table)
         self.lateness = Lateness(call, hand.rules, table, min(hand.evidence.now, hand.phases.gathered))
-        sort = SortEvidence(hand.layout, self.placements, call.t, hand.phases.gathered) if call else None
-        self.weighing = Weighing(self.placements, table, self.lateness, sort)
+        looks = [(numbers.index(number), look) for number, look in earlier if number in numbers]
+        self.weighing = Weighing(self.placements, table, self.lateness, looks)
         self.unknowns = [self.weigh(placement) for placement in self.placements]
         self.unknowns += vanished(table, self.lake, self.placements, self.lateness)
         self.groups = group(self.unknowns, len(table))
+        likeliest = [one for each in self.groups for one in chosen_in(each, each.choice.chances)]
+        self._blind_spots = blind_spots(hand.evidence, likeliest, table, self.played, self.was_under_way, call)
 
+        self.spreads = self._find_spreads()
+        if weighs_spreads := any(map(any, self.spreads)) and not self._blind_spots:
+            self.groups = group([with_spreads(unknown, self.spreads) for unknown in self.unknowns], len(table))
         self.seats = [
-            SeatCounts(seat, cards.nertz, hand.sizes[seat], counts.played, call, given[seat])
-            for seat, (cards, counts) in enumerate(zip(table, likeliest_counts(self.groups, len(table)), strict=True))
+            SeatCounts(seat, table[seat].nertz, hand.sizes[seat], played, call, given[seat], self.spreads[seat])
+            for seat, (_, played) in enumerate(likeliest_counts(self.groups, len(table)))
         ]
-        self.evidence = {seat: counts.likelihoods() for seat, counts in enumerate(self.seats) if call or answers}
+        known = self.seats if call or answers else ()
+        self.evidence = {seat: counts.likelihoods(with_spreads=weighs_spreads) for seat, counts in enumerate(known)}
         rivals = Solver(len(table), [one.choice for one in self.groups], self.evidence)
-        self.unseen = unseen_options(table, rivals.doubts(), hand.evidence, self.played, call)
+        proofs = [*map(proof_of_lake, self.spreads, followed_cards(self.groups, len(table)))]
+        self.unseen = unseen_options(table, rivals.doubts(), proofs, hand.evidence, self.played, call)
         self.posterior = Posterior(self.groups, unseen_plays(self.unseen), self.evidence)
+        if weighs_spreads and any(map(SeatCounts.is_contradicted, self.seats, self.posterior.solver.seats)):
+            self._blind_spots.append(BlindSpot.SORT_DISAGREES)
 
     def find_call(self, reported: ReportedCall) -> FoundCall | None:
         return self.tracker.call(self.call_options, reported)
@@ -94,7 +112,13 @@ class Account:
         return kept or self.weighing.unknown(placement)
 
     def is_nertz(self) -> bool:
-        """Whether a card was seen to go from a seat to the lake. Rows alone could be those of another game."""
+        """Whether a card was seen to go from a seat to the lake. Rows alone could be those of another game.
+
+        If play was out of sight, a lake is enough with a call or with a spread.
+        """
+        has_ended = any(map(any, self.spreads)) or (self.call and BlindSpot.GAP in self._blind_spots)
+        if has_ended and self._lake_tops.cards:
+            return True
         witnessed = (
             card
             for unknown, outcome, _ in self.posterior.chosen
@@ -124,6 +148,14 @@ class Account:
             crop = card.tracklet.crop if card.tracklet else None
             if crop is not None and above and above.legibility > _CLEAR and not (card.wrong or above.wrong):
                 yield Example(card.card, crop, is_index=False)
+
+    def proved_looks(self) -> Iterator[tuple[int, Vector]]:
+        """The owner's number, and the appearance in the lake, of each card that its owner's spread showed."""
+        for (card, *_), outcome, _ in () if self._blind_spots else self.posterior.chosen:
+            if isinstance(card, LakeCard) and outcome.scores is not None and (look := card.appearance) is not None:
+                spread = self.spreads[outcome.scores].lake
+                if spread and card.card in spread.names:
+                    yield self.numbers[outcome.scores], look
 
     @cached_property
     def fouls(self) -> list[tuple[PlayDraft, Foul, Features]]:
@@ -156,17 +188,45 @@ class Account:
         return Replay(Hand(deals, events, counts, start=self.played.earliest), self.tracker.rules, (), ())
 
     @cached_property
-    def _blind_spots(self) -> list[BlindSpot]:
-        return blind_spots(
-            self.tracker.evidence, self.posterior.chosen, self.table, self.played, self.was_under_way, self.call
-        )
+    def _lake_tops(self) -> LakeTops:
+        return LakeTops(self.tracker.layout.lake, min(self._ended, self.end))
+
+    @cached_property
+    def _chances(self) -> list[SeatChances]:
+        solved = self.posterior.solver.seats
+        if not (self._blind_spots and any(map(any, self.spreads))):
+            return solved
+        lakes = self._lake_tops.share_out([counts.lake_likelihoods() for counts in self.seats])
+        return [
+            counts.by_spreads_alone(chances, lake) if any(counts.spreads) else chances
+            for counts, chances, lake in zip(self.seats, solved, lakes, strict=True)
+        ]
+
+    @property
+    def _ended(self) -> float:
+        """When the last card had landed."""
+        last_play = max((card.when.latest for card in self.lake), default=self.played.earliest)
+        return (self.call.t if self.call else last_play) + RUN_ON_SECONDS
+
+    def _find_spreads(self) -> list[SeatSpreads]:
+        gathered = min(self.tracker.phases.gathered, self._lake_tops.gathered)
+        if not ((self._is_over or gathered < math.inf) and (layings := self.tracker.layings(self._ended))):
+            return [SeatSpreads()] * len(self.table)
+        followed = None if self._blind_spots else followed_cards(self.groups, len(self.table))
+        lake = {*self._lake_tops.cards, *(card.card for card in self.lake)}
+        sorter = SpreadSorter(self.table, lake, followed, self._ended, gathered)
+        return sorter.spreads(layings, self.tracker.evidence.arms, self.weighing.shoulders)
 
     def _lake_margin(self, wrong: LakeCard) -> float:
         return self.tracker.lake.margin(wrong, self._lake_steps, self.end)
 
     def _is_flagged(self, draft: PlayDraft, features: Features) -> bool:
-        has_stood = self.tracker.evidence.now > draft.when.latest + _STOOD_SECONDS
-        return has_stood and is_proved(features) and BlindSpot.SEAT_UNSEEN not in self._blind_spots
+        """A gap in the pictures accuses no one."""
+        evidence, (hidden, shown) = self.tracker.evidence, draft.when
+        around = Span(hidden - _STOOD_SECONDS, shown + _STOOD_SECONDS)
+        if evidence.now <= around.latest or evidence.unwatched(around) or evidence.lost_track(Span(0, shown)):
+            return False
+        return is_proved(features) and BlindSpot.SEAT_UNSEEN not in self._blind_spots
 
     def _notes(self) -> Iterator[Event]:
         hand, call = self.tracker, self.call
@@ -182,13 +242,15 @@ class Account:
             yield from doubts.about_the_call(self.call, self.numbers)
         elif self.tracker.phases.gathered == math.inf:
             return
-        if not self._blind_spots:
-            yield from doubts.about_the_counts(self.posterior, self.seats, self.tracker, self.numbers, self.played)
-            return
-        doubt = Doubt[self._blind_spots[0].name]
-        for number, counts in zip(self.numbers, self.seats, strict=True):
-            if not (counts.knows_lake and counts.knows_nertz):
-                yield Question(self.played.latest, seat=number, topic=Topic.COUNTS, doubt=doubt)
+        if self._blind_spots:
+            doubt = Doubt[self._blind_spots[0].name]
+            questions = doubts.about_every_seat(doubt, self.seats, self._chances, self.played)
+        else:
+            questions = doubts.about_the_counts(self.posterior, self.seats, self.tracker, self.played)
+        for question in questions:
+            assert question.seat is not None
+            asked = doubts.about_a_spread(question, self.spreads, self._lake_tops)
+            yield replace(asked, seat=self.numbers[question.seat])
 
     def _deal(self, seat: int) -> Deal:
         """One card can leave a Nertz pile unnoticed, so a pile must be two short, from a filmed deal, to be flagged."""
@@ -206,13 +268,15 @@ class Account:
     def _count(self, seat: int) -> Count:
         """A count that the plays add up to is left to them, so that it follows when someone corrects a play."""
         counts, number = self.seats[seat], self.numbers[seat]
-        count = counts.count(self.posterior.solver.seats[seat], any(spot.hides_plays for spot in self._blind_spots))
-        layout = self._replay.table.seats[number]
+        count = counts.count(self._chances[seat], any(spot.hides_plays for spot in self._blind_spots))
+        layout, (nertz_spread, lake_spread) = self._replay.table.seats[number], counts.spreads
+        lake_follows = not (counts.knows_lake or lake_spread) and count.lake == len(layout.lake)
+        nertz_follows = not (counts.knows_nertz or nertz_spread) and count.nertz_left == len(layout.nertz)
         return replace(
             count,
             seat=number,
-            lake=None if not counts.knows_lake and count.lake == len(layout.lake) else count.lake,
-            nertz_left=None if not counts.knows_nertz and count.nertz_left == len(layout.nertz) else count.nertz_left,
+            lake=None if lake_follows else count.lake,
+            nertz_left=None if nertz_follows else count.nertz_left,
             nertz_range=None if counts.knows_nertz else count.nertz_range,
-            sure=not self._blind_spots or (counts.knows_lake and counts.knows_nertz),
+            sure=not self._blind_spots or any(counts.spreads) or (counts.knows_lake and counts.knows_nertz),
         )

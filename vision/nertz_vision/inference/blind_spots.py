@@ -25,17 +25,20 @@ class BlindSpot(Enum):
     """Each is named as the engine's `Doubt`."""
 
     JOINED_LATE = "The hand was under way when the camera first saw it"
+    GAP = "Much of the hand went unseen"
     SEAT_UNSEEN = "Many lake cards came from nowhere in view; a seat may be out of the picture"
     LAKE_CUT_OFF = "The lake reaches the edge of the picture, so some of it may be out of view"
     CAMERA_MOVED = "The camera moved during the hand, and the table was lost; fix the camera so that it stays put"
     NO_CALL = "No call was seen, so these are the counts so far"
+    SORT_DISAGREES = "The cards that were laid out are more than the plays allow"
 
     @property
     def hides_plays(self) -> bool:
-        return self in (BlindSpot.JOINED_LATE, BlindSpot.CAMERA_MOVED)
+        return self in (BlindSpot.JOINED_LATE, BlindSpot.GAP, BlindSpot.CAMERA_MOVED)
 
     def note(self, played: Span) -> Note:
-        return Note(played.latest if self is BlindSpot.NO_CALL else played.earliest, f"{self.value}. No count is sure.")
+        t = played.latest if self is BlindSpot.NO_CALL else played.earliest
+        return Note(t, f"{self.value}. No count is sure by the plays alone.")
 
 
 def blind_spots(
@@ -53,12 +56,13 @@ def blind_spots(
     owned = {(origin.seat, card.card) for card, origin in lake if origin}
     holds = {
         BlindSpot.JOINED_LATE: was_under_way,
+        BlindSpot.GAP: evidence.lost_track(played),
         BlindSpot.SEAT_UNSEEN: from_nowhere > _MOST_FROM_NOWHERE * (len(lake) + _PRIOR_CARDS),
         BlindSpot.LAKE_CUT_OFF: room < _HALF_A_CARD or (room < _NEXT_PILE and _has_ace_vanished(table, owned)),
         BlindSpot.CAMERA_MOVED: evidence.lost_at < played.latest + 1,
         BlindSpot.NO_CALL: not call,
     }
-    return [spot for spot in BlindSpot if holds[spot]]
+    return [spot for spot in BlindSpot if holds.get(spot)]
 
 
 def _has_ace_vanished(table: Sequence[SeatCards], in_lake: set[tuple[int, int]]) -> bool:

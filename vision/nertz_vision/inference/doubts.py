@@ -15,6 +15,8 @@ from nertz_vision.inference.counts.seat_counts import SeatCounts
 from nertz_vision.inference.counts.solver import SeatChances, answered
 from nertz_vision.inference.hand import HandTracker
 from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.spreads.lake_total import LakeTops
+from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
 from nertz_vision.tracking import Span
 
 _LEAD_IN_SECONDS = 3.0
@@ -31,7 +33,7 @@ def about_the_call(call: FoundCall, numbers: Sequence[int]) -> Iterator[Question
 
 
 def about_the_counts(
-    posterior: Posterior, seats: Sequence[SeatCounts], hand: HandTracker, numbers: Sequence[int], played: Span
+    posterior: Posterior, seats: Sequence[SeatCounts], hand: HandTracker, played: Span
 ) -> Iterator[Question]:
     """The fewest counts that would settle every seat. One card in doubt spoils two seats, and either settles both."""
     solver = posterior.solver
@@ -43,10 +45,33 @@ def about_the_counts(
             topic = _topic(chances, is_unseen)
             doubt, card = (Doubt.PILE_UNSEEN, None) if is_unseen else _why(seat, topic, posterior, hand, played)
             named = None if card is None else DECK[card]
-            yield Question(played.latest, seat=numbers[seat], topic=topic, doubt=doubt, card=named)
+            yield Question(played.latest, seat=seat, topic=topic, doubt=doubt, card=named)
             lake, nertz = chances.likeliest
             asked = answered(None if topic is Topic.NERTZ_LEFT else lake, None if topic is Topic.LAKE else nertz)
             solver = solver.given(seat, asked)
+
+
+def about_every_seat(
+    doubt: Doubt, seats: Sequence[SeatCounts], solved: Sequence[SeatChances], played: Span
+) -> Iterator[Question]:
+    """For a hand whose plays settle nothing."""
+    for seat, counts in enumerate(seats):
+        chances = counts.chances(solved[seat])
+        if any(counts.spreads) and not chances.is_sure:
+            yield Question(played.latest, seat=seat, topic=_topic(chances, needs_nertz=False), doubt=doubt)
+        elif not (any(counts.spreads) or (counts.knows_lake and counts.knows_nertz)):
+            yield Question(played.latest, seat=seat, topic=Topic.COUNTS, doubt=doubt)
+
+
+def about_a_spread(question: Question, spreads: Sequence[SeatSpreads], lake: LakeTops) -> Question:
+    """If the cards that a question asks for have been laid out, it says why that did not settle it."""
+    assert question.seat is not None
+    pile, cards = spreads[question.seat]
+    if (question.topic is not Topic.LAKE and not pile) or (question.topic is not Topic.NERTZ_LEFT and not cards):
+        return question
+    if question.topic is not Topic.NERTZ_LEFT and (card := lake.missing_from(spreads)) is not None:
+        return replace(question, doubt=Doubt.SPREAD_SHORT, card=DECK[card])
+    return replace(question, doubt=Doubt.SPREAD_UNCLEAR, card=None)
 
 
 def _topic(chances: SeatChances, needs_nertz: bool) -> Topic:

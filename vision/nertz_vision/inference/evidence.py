@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from nertz_models.pose import Vector
@@ -10,9 +11,11 @@ from nertz_vision.inference.layout.table import TableLayout
 from nertz_vision.inference.seat.arms import Arms
 from nertz_vision.media.sound import Loudness
 from nertz_vision.sightings import Cover, Framing
-from nertz_vision.tracking import Span
+from nertz_vision.tracking import Span, Tracklet
+from nertz_vision.tracking.places import faces
 
 _GAP_SECONDS = 0.7  # A shorter break in the video is too brief to hide a play.
+_LONG_GAP_SECONDS = 10.0
 
 
 @dataclass(eq=False)
@@ -29,23 +32,42 @@ class Evidence:
     arms: Arms = field(default_factory=Arms)
     sound: list[Loudness] = field(default_factory=list)
     gaps: list[Span] = field(default_factory=list)
+    faces: list[Tracklet] = field(default_factory=list)
+    """In the order in which they were first seen. They go on after the sweep, since spreads may."""
     lost_at: float = math.inf
     """When the camera first moved so far that the table was lost."""
 
+    def __post_init__(self) -> None:
+        self.seen = self.now
+        """When any of the table was last in view."""
+
     def cover(self, cover: Cover) -> None:
-        if cover.t > self.now + _GAP_SECONDS:
-            self.gaps.append(Span(self.now, cover.t))
+        """A picture that is covered all over shows no more than a missing one."""
+        if cover.t > self.seen + _GAP_SECONDS:
+            goes_on = bool(self.gaps) and self.gaps[-1].earliest == self.seen
+            self.gaps[len(self.gaps) - goes_on :] = [Span(self.seen, cover.t)]
         self.now = cover.t
+        self.seen = self.seen if cover.cells.all() else cover.t
         self.arms.add(cover)
+
+    def add(self, tracklets: Sequence[Tracklet]) -> None:
+        self.layout.add(tracklets)
+        self.faces += faces(tracklets)
 
     def unwatched(self, during: Span) -> float:
         """How many seconds of a span lie in gaps."""
         return sum(max(min(gap.latest, during.latest) - max(gap.earliest, during.earliest), 0) for gap in self.gaps)
 
+    def lost_track(self, during: Span) -> bool:
+        """Whether so much of a span went unwatched that the plays which were missed cannot be worked out."""
+        return self.unwatched(during) > _LONG_GAP_SECONDS
+
     def correct(self, correction: Vector, framing: Framing) -> None:
         """Move all that was seen to where a better measurement of the table puts it."""
         self.framing = framing
         self.arms.correct(correction)
+        for face in self.faces:
+            face.correct(correction)
         for place in self.layout.places:
             for tracklet in place.tracklets:
                 tracklet.correct(correction)

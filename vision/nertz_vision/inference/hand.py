@@ -19,6 +19,7 @@ from nertz_vision.inference.lake.steps import LakeStep, lake_steps
 from nertz_vision.inference.layout.seats import SeatArea
 from nertz_vision.inference.seat.stream import Stream
 from nertz_vision.inference.seat.tracker import SeatCards, SeatTracker
+from nertz_vision.inference.spreads.layings import Laying, LayingFinder
 from nertz_vision.inference.visibility import Visibility
 from nertz_vision.tracking import Span
 from nertz_vision.tracking.places import Place, faces
@@ -54,6 +55,7 @@ class HandTracker:
         self._lake_places = set[Place]()
         self._calls = CallOptions([], {})
         self._advanced = self._reviewed = -math.inf
+        self._laid = LayingFinder(math.inf)
 
     @property
     def is_due(self) -> bool:
@@ -107,6 +109,12 @@ class HandTracker:
             )
         return found
 
+    def layings(self, since: float | None = None) -> list[Laying]:
+        """What has been laid out since the end of play, which is as last given if None."""
+        if since not in (None, self._laid.since):
+            self._laid = LayingFinder(since or 0)
+        return self._laid.layings(self.evidence.faces)
+
     def lake_steps(self, until: float) -> list[LakeStep]:
         self.layout.assign_roles()
         self._share_wastes()
@@ -140,7 +148,7 @@ class HandTracker:
 
     def _call_options(self) -> CallOptions:
         call, gathered = self.phases.call, self.phases.gathered
-        until = min(self.evidence.now, gathered, call.t + _CALL_EVIDENCE_SECONDS if call else math.inf)
+        until = min(self.evidence.seen, gathered, call.t + _CALL_EVIDENCE_SECONDS if call else math.inf)
         return call_options(self.evidence, self.table, self.sizes, until, gathered < math.inf)
 
     def _settle(self, now: float, end: float) -> None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from nertz_engine import Game, Hand, Rules, Seat
 from nertz_models.memory import Example
 from nertz_models.pose import Vector, project
 from nertz_vision.inference.account import Account
+from nertz_vision.inference.call.phases import Phase
 from nertz_vision.inference.counts.answers import Answer
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.hand import HandTracker
@@ -18,17 +19,23 @@ from nertz_vision.inference.layout.seat_numbers import KnownSeat, number_seats
 from nertz_vision.inference.layout.seats import rows_dealt
 from nertz_vision.inference.layout.table import TableLayout
 from nertz_vision.inference.pile_locations import PileLocations
-from nertz_vision.inference.view import VisibleTable, view_table
+from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
+from nertz_vision.inference.view import VisibleSpread, VisibleTable, view_spreads, view_table
 from nertz_vision.media.sound import Loudness
 from nertz_vision.sightings import Cover, Framing, Look, Sighting, TableLost
 from nertz_vision.tracking import CardTracker, Tracklet
+from nertz_vision.tracking.places import faces
 
 _CHECK_SECONDS = 0.4
 _RECENT_SECONDS = 20.0
+_COUNTING_SECONDS = 300.0  # How long after a sweep spreads are looked for.
 
 
 class Referee:
-    """Turns a game's sightings into its hands. Swept hands are final, so a long game is no slower than a short one."""
+    """Turns a game's sightings into its hands.
+
+    Only the last hand to be swept can still change, so a long game is no slower than a short one.
+    """
 
     def __init__(
         self, rules: Rules, so_far: Game | None = None, new_layout: Callable[[int], TableLayout] = TableLayout
@@ -42,10 +49,13 @@ class Referee:
         self._answers: dict[int, dict[int, Answer]] = defaultdict(dict)
         self._examples: dict[int, list[Example]] = {}
         self._pile_locations: dict[int, PileLocations] = {}
+        self._looks: dict[int, list[tuple[int, Vector]]] = {}
         self._called_at: dict[int, float | None] = {}
         self._in_play: HandTracker | None = None
         self._last_swept: HandTracker | None = None
-        self._checked = -math.inf
+        self._checked = self._counting_until = -math.inf
+        self._counted: list[int] = []
+        self._spreads: list[tuple[int, SeatSpreads]] = []
         self._recent = deque[tuple[Sighting, list[Tracklet]]]()
 
     @property
@@ -75,6 +85,7 @@ class Referee:
                 self._recent.popleft()
         if isinstance(sighting, Cover):
             self._follow_hands(sighting)
+        self._follow_counting(sighting, begun)
         if not (hand := self._in_play):
             return
         match sighting:
@@ -83,10 +94,11 @@ class Referee:
             case Loudness():
                 hand.evidence.sound.append(sighting)
             case Look():
-                hand.layout.add(begun)
+                hand.evidence.add(begun)
 
     def game(self) -> Game:
         """The hands so far, and the hand in play if a card has reached its lake."""
+        self._count_spreads()
         in_play, known_seats = self._account(self._in_play, len(self._hands))
         return Game(tuple(Seat(at=known.pixel) for known in known_seats), (*self._hands, *in_play), self._rules)
 
@@ -96,6 +108,10 @@ class Referee:
             return VisibleTable()
         hand.layout.assign_roles()
         return view_table(hand.layout, self._numbers(hand), self.framing)
+
+    def spreads(self) -> list[VisibleSpread]:
+        """The spreads of the latest account that still lie on the table."""
+        return list(view_spreads(self._spreads, self.framing)) if self.framing else []
 
     def pile_locations(self, hand: int) -> PileLocations | None:
         """Where the piles of a hand lay, counting from 0, if this referee has given an account of it."""
@@ -112,7 +128,7 @@ class Referee:
             return False
         self._answers[hand][seat] = answer
         if hand < len(self._hands):
-            self._hands[hand:] = self._account(self._last_swept, hand)[0] or self._hands[hand:]
+            self._account_again()
         return True
 
     def call(self, t: float | None, seat: int | None = None) -> None:
@@ -131,6 +147,7 @@ class Referee:
             if self._in_play:
                 self._close_hand()
             self._known_seats = [replace(known, at=None) for known in self._known_seats]
+            self._counting_until = -math.inf
         elif framing.correction is not None:
             self._correct(framing.correction, framing)
 
@@ -139,8 +156,30 @@ class Referee:
             known if known.at is None else replace(known, at=project(correction, known.at))
             for known in self._known_seats
         ]
-        if self._in_play:
-            self._in_play.evidence.correct(correction, framing)
+        for hand in filter(None, (self._in_play, self._last_swept if self._is_counting(framing.t) else None)):
+            hand.evidence.correct(correction, framing)
+
+    def _follow_counting(self, sighting: Sighting, begun: Sequence[Tracklet]) -> None:
+        if self._is_counting(sighting.t) and self._last_swept:
+            if isinstance(sighting, Cover):
+                self._last_swept.evidence.cover(sighting)
+            self._last_swept.evidence.faces += faces(begun)
+
+    def _is_counting(self, t: float) -> bool:
+        """Whether people may still lay out the cards of the hand that was swept. The next deal does not stop them."""
+        if self._in_play and self._in_play.phases.phase is not Phase.DEAL:
+            self._counting_until = -math.inf
+        return t < self._counting_until
+
+    def _count_spreads(self) -> None:
+        self.tracker.catch_up()
+        if self._last_swept and self._counted != _sizes(self._last_swept):
+            self._account_again()
+
+    def _account_again(self) -> None:
+        assert self._last_swept
+        self._hands[-1:] = self._account(self._last_swept, len(self._hands) - 1)[0] or self._hands[-1:]
+        self._counted = _sizes(self._last_swept)
 
     def _follow_hands(self, cover: Cover) -> None:
         if hand := self._in_play:
@@ -160,11 +199,11 @@ class Referee:
         opened = max(tracklet.first for tracklet in self.lying)
         evidence = Evidence(opened, framing, self._new_layout(self._rules.columns), recent[0][0].t)
         since_dealt = {tracklet for _, begun in recent for tracklet in begun}
-        evidence.layout.add([tracklet for tracklet in self.lying if tracklet not in since_dealt])
+        evidence.add([tracklet for tracklet in self.lying if tracklet not in since_dealt])
         for sighting, begun in recent:
             if isinstance(sighting, Cover):
                 evidence.cover(sighting)
-            evidence.layout.add(begun)
+            evidence.add(begun)
         self._in_play = HandTracker(evidence, self._rules)
         self._called_at.pop(len(self._hands), None)
         self._advance(self._in_play)
@@ -181,18 +220,30 @@ class Referee:
         return number_seats(hand.layout.seats, hand.evidence.framing, self._known_seats)[0]
 
     def _close_hand(self) -> None:
-        swept, self._known_seats = self._account(self._in_play, len(self._hands))
-        self._hands += swept
-        self._in_play, self._last_swept = None, self._in_play if swept else self._last_swept
+        self._count_spreads()
+        hand, self._in_play = self._in_play, None
+        swept, self._known_seats = self._account(hand, len(self._hands))
+        if hand and swept:
+            self._hands += swept
+            self._last_swept, self._counted = hand, _sizes(hand)
+            self._counting_until = hand.evidence.now + _COUNTING_SECONDS
 
     def _account(self, hand: HandTracker | None, number: int) -> tuple[list[Hand], list[KnownSeat]]:
         """The hand, if there was one, and the known seats after it."""
         self.tracker.catch_up()
         if hand and len(hand.table) > 1:
             numbers, known_seats = number_seats(hand.layout.seats, hand.evidence.framing, self._known_seats)
-            account = Account(hand, numbers, self._answers[number], self._called_at.get(number))
+            earlier = self._looks.get(number - 1, ())
+            account = Account(hand, numbers, self._answers[number], self._called_at.get(number), earlier)
             if account.is_nertz():
                 self._examples[number] = list(account.examples())
                 self._pile_locations[number] = account.pile_locations()
+                self._looks[number] = list(account.proved_looks())
+                self._spreads = list(zip(numbers, account.spreads, strict=True))
                 return [account.hand()], known_seats
         return [], self._known_seats
+
+
+def _sizes(hand: HandTracker) -> list[int]:
+    """A summary of what has been laid out, which changes whenever that does."""
+    return [len(laying.tracklets) for laying in hand.layings()]

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+
+import numpy as np
+from scipy.spatial import ConvexHull
 
 from nertz_engine import Card
 from nertz_vision.inference.layout.seats import SeatArea
 from nertz_vision.inference.layout.table import TableLayout
+from nertz_vision.inference.spreads.layings import Laying
+from nertz_vision.inference.spreads.seat_spreads import SeatSpreads, SpreadKind
 from nertz_vision.sightings import Framing, Pixel
 from nertz_vision.tracking import Tracklet
 from nertz_vision.tracking.places import Place, faces, tops
@@ -43,6 +48,28 @@ class VisibleTable:
         """How many of the lake's piles have risen by a card."""
         pairs = product(before.lake, self.lake)
         return sum(new.top.fits_lake(old.top) and math.dist(new.at, old.at) < card_pixels for old, new in pairs)
+
+
+@dataclass(frozen=True)
+class VisibleSpread:
+    """`outline` has its corners in the picture."""
+
+    seat: int
+    kind: SpreadKind
+    count: int
+    outline: tuple[Pixel, ...]
+
+
+def view_spreads(seats: Iterable[tuple[int, SeatSpreads]], framing: Framing) -> Iterator[VisibleSpread]:
+    for number, spreads in seats:
+        for kind, spread in zip(SpreadKind, spreads, strict=True):
+            if spread and (laying := spread.times[-1]).is_on_table:
+                yield VisibleSpread(number, kind, spread.count, _outline(laying, framing))
+
+
+def _outline(laying: Laying, framing: Framing) -> tuple[Pixel, ...]:
+    corners = np.concatenate([card.pose.corners for card in laying.cards])
+    return tuple(map(framing.whole_pixel, corners[ConvexHull(corners).vertices]))
 
 
 def view_table(layout: TableLayout, numbers: Sequence[int], framing: Framing) -> VisibleTable:

@@ -10,7 +10,9 @@ from nertz_vision.inference.call.activity import MoveKind, PileMove, count_begun
 from nertz_vision.inference.call.choice import RUN_ON_SECONDS, STILL_SECONDS
 from nertz_vision.inference.call.shouts import Voice
 from nertz_vision.inference.costs import Features, clamp
+from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.seat.nertz_pile import NertzPile, NertzTop
+from nertz_vision.tracking import Span
 
 SURE_TOP_WEIGHT = 5.0  # The weight of a Nertz top that was surely there.
 # How soon the others react to a call: at the soonest, once the word has been said, and at the latest.
@@ -65,13 +67,17 @@ class LastCard(NamedTuple):
     landed: bool
 
 
-def last_card_before(pile: NertzPile, own: Sequence[PileMove], rises: Sequence[PileMove], t: float) -> LastCard | None:
+def last_card_before(
+    pile: NertzPile, own: Sequence[PileMove], rises: Sequence[PileMove], t: float, evidence: Evidence
+) -> LastCard | None:
     if not (tops := [top for top in pile.tops if top.first < t]):
         return None
     played = {move.card for move in (*own, *rises)}
     top = next((top for top in tops[:-4:-1] if top.weight > SURE_TOP_WEIGHT or top.card in played), tops[-1])
     down = [move for move in (*own, *rises) if top.log_chances[move.card] > -1 and -0.3 < move.t - top.last < 4]
     landed = min((max(move.when.earliest, top.last + 0.5) for move in down), default=top.last + 1)
+    if evidence.lost_track(Span(landed, t)):
+        landed = t - _REACTION_SECONDS  # Others may have followed it unseen, up to the moment of a call.
     return LastCard(top, t - landed, bool(down))
 
 

@@ -52,16 +52,20 @@ def call_options(
     calls = []
     last_shout = max((voice.t for voice in voices if voice.is_shout), default=-math.inf)
     for t, voice in moments:
+        # Play does not stop by going out of sight, and cards that were played out of sight cannot be counted.
+        if evidence.lost_track(Span(t, until)):
+            continue
+        countable = [0] * len(sizes) if evidence.lost_track(Span(0, t)) else sizes
         if callers := [seat for seat, spans in enumerate(out) if _could_call(spans, own[seat], t, voice)]:
             common = {
                 **stopping_features(own, rises, t, until, gathered),
                 **sound_features(t, voice, voices, bool(heard)),
             }
-            lasts = {seat: last_card_before(piles[seat], own[seat], rises, t) for seat in callers}
+            lasts = {seat: last_card_before(piles[seat], own[seat], rises, t, evidence) for seat in callers}
             rivals = [last for seat, last in lasts.items() if last and piles[seat].emptied < t + 1]
             for seat in callers:
                 last, was_second = beside_rivals(lasts[seat], rivals)
-                features = {**common, **empty_pile_features(piles[seat], last, sizes[seat], own[seat], t)}
+                features = {**common, **empty_pile_features(piles[seat], last, countable[seat], own[seat], t)}
                 too_soon = not voice and t - STILL_SECONDS < last_shout < min(out[seat]).earliest
                 features |= joint_features(features, too_soon, until - t)
                 calls.append(CallOption(t, seat, voice, features, was_second))

@@ -29,7 +29,7 @@ class Rival(NamedTuple):
     other: Outcome
 
 
-def likeliest(group: Group, chances: Vector) -> Iterator[Chosen]:
+def chosen_in(group: Group, chances: Vector) -> Iterator[Chosen]:
     weights: list[float] = chances.tolist()
     best = group.rows[weights.index(max(weights))]
     for column, (unknown, outcome) in enumerate(zip(group.unknowns, best, strict=True)):
@@ -51,7 +51,7 @@ class Posterior:
 
     @cached_property
     def chosen(self) -> list[Chosen]:
-        return [one for n, group in enumerate(self._groups) for one in likeliest(group, self.solver.chances(n))]
+        return [one for n, group in enumerate(self._groups) for one in chosen_in(group, self.solver.chances(n))]
 
     def main_rival(self, seat: int) -> Rival | None:
         """The one that does most to leave a seat's counts open, if any does much."""

@@ -1,4 +1,4 @@
-"""Each seat's counts: what people and the sight of its Nertz pile say of them, and how they are stated."""
+"""Each seat's counts: what people, its spreads and the sight of its Nertz pile say of them, and how they are stated."""
 
 from __future__ import annotations
 
@@ -6,27 +6,38 @@ import math
 
 import numpy as np
 
-from nertz_engine import Count
+from nertz_engine import Basis, Count
+from nertz_models.pose import Vector
 from nertz_vision.inference.call.choice import FoundCall
 from nertz_vision.inference.counts.answers import Answer
+from nertz_vision.inference.counts.laid_out import spread_likelihoods
 from nertz_vision.inference.counts.solver import VALUES, CountTable, SeatChances, answered, peaked
 from nertz_vision.inference.seat.nertz_pile import NertzPile
+from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
 
 _MISDEALT = (0.02, 0.002)  # Likelihoods of a pile dealt one card off, and further off.
 _MOST_UNSEEN = 3  # A pile that went bare with more cards than this uncounted was picked up, not played out.
 _LANDING_SECONDS = 2.0
+_RULED_OUT = 1e-3
 
 
 class SeatCounts:
     """One seat's lake count and Nertz count. `played` is how many cards were seen to leave a Nertz pile of `size`."""
 
     def __init__(
-        self, seat: int, pile: NertzPile, size: int, played: int, call: FoundCall | None, answer: Answer
+        self,
+        seat: int,
+        pile: NertzPile,
+        size: int,
+        played: int,
+        call: FoundCall | None,
+        answer: Answer,
+        spreads: SeatSpreads,
     ) -> None:
-        self._seat, self._size, self.answer = seat, size, answer
+        self._seat, self._size, self._played, self.answer, self.spreads = seat, size, played, answer, spreads
         call_t = call.t if call else math.inf
         taken = max((top.last for top in pile.tops), default=0)
-        self.was_emptied = pile.emptied < math.inf and taken < call_t
+        self.was_emptied = pile.emptied < math.inf and taken < call_t and not spreads.nertz
         nearly_all = played >= size - _MOST_UNSEEN
         self._is_down_to_one = self.was_emptied and nearly_all
         is_caller = call is not None and call.seat == seat and call.is_out
@@ -43,16 +54,37 @@ class SeatCounts:
         """Whether someone has counted the Nertz pile, or it is plainly empty."""
         return self.answer.nertz_left is not None or self.is_out
 
-    def likelihoods(self) -> CountTable:
-        """What is known directly, as the solver takes it."""
-        lake, left, size = self.answer.lake, self.answer.nertz_left, self._size
-        if left is not None:
-            return answered(lake, max(size - left, 0))
-        if self.is_out:
-            return answered(lake) * peaked(size, _MISDEALT)
-        if self._is_down_to_one:
-            return np.asarray(answered(lake) * np.maximum(peaked(size, _MISDEALT), peaked(size - 1, _MISDEALT)))
-        return answered(lake) * np.where((size - 1 if self._still_shows else size) >= VALUES, 1, _MISDEALT[1])
+    @property
+    def basis(self) -> Basis:
+        if self.knows_lake or self.answer.nertz_left is not None:
+            return Basis.TYPED
+        return Basis.LAID_OUT if any(self.spreads) else Basis.FOLLOWED
+
+    def likelihoods(self, *, with_spreads: bool) -> CountTable:
+        """What is known directly, as the solver takes it. A number that was typed overrules a spread."""
+        nertz, lake = self.spreads if with_spreads else SeatSpreads()
+        heeded = SeatSpreads(None if self.knows_nertz else nertz, None if self.knows_lake else lake)
+        return np.asarray(self._stated() * spread_likelihoods(heeded, self._size, self._played))
+
+    def lake_likelihoods(self) -> Vector:
+        """With no help from the plays."""
+        if self.answer.lake is not None:
+            return answered(self.answer.lake)[:, 0]
+        return self.spreads.lake.likelihoods if self.spreads.lake else np.ones(len(VALUES))
+
+    def by_spreads_alone(self, solved: SeatChances, lake: Vector) -> SeatChances:
+        """For a hand whose plays cannot be relied on. A count with no spread may then be anything."""
+        left = self._size - VALUES
+        played = (left >= 0) * (self.spreads.nertz.likelihoods[left] if self.spreads.nertz else 1 + solved.table.sum(0))
+        return SeatChances(np.outer(lake if self.spreads.lake else 1 + solved.table.sum(1), played))
+
+    def is_contradicted(self, solved: SeatChances) -> bool:
+        """Whether a spread shows plainly more cards than the hand leaves room for."""
+        (nertz, lake), most = self.spreads, (self.left(solved.fewest.played), solved.most.lake)
+        shown = (None if self.knows_nertz else nertz, None if self.knows_lake else lake)
+        return any(
+            one and one.likelihoods[: count + 1].max() < _RULED_OUT for one, count in zip(shown, most, strict=True)
+        )
 
     def left(self, played: int) -> int:
         return max(self._size - played, 0)
@@ -74,7 +106,17 @@ class SeatCounts:
         if self.knows_nertz:
             left = self.answer.nertz_left or 0
             left_range = left, left
-        elif is_incomplete or self.was_picked_up:
+        elif (is_incomplete and not self.spreads.nertz) or self.was_picked_up:
             left_range = min(int(self._still_shows), left), left_range[1]
         lake_range = None if self.knows_lake else (fewest.lake, most.lake)
-        return Count(self._seat, lake, left, lake_range=lake_range, nertz_range=left_range)
+        return Count(self._seat, lake, left, lake_range=lake_range, nertz_range=left_range, rests_on=self.basis)
+
+    def _stated(self) -> CountTable:
+        lake, left, size = self.answer.lake, self.answer.nertz_left, self._size
+        if left is not None:
+            return answered(lake, max(size - left, 0))
+        if self.is_out:
+            return answered(lake) * peaked(size, _MISDEALT)
+        if self._is_down_to_one:
+            return np.asarray(answered(lake) * np.maximum(peaked(size, _MISDEALT), peaked(size - 1, _MISDEALT)))
+        return answered(lake) * np.where((size - 1 if self._still_shows else size) >= VALUES, 1, _MISDEALT[1])

@@ -22,12 +22,17 @@ _SLIGHT_DOUBT = 0.01
 
 
 def unseen_options(
-    table: Sequence[SeatCards], doubts: Sequence[float], evidence: Evidence, played: Span, call: FoundCall | None
+    table: Sequence[SeatCards],
+    doubts: Sequence[float],
+    proofs: Sequence[float],
+    evidence: Evidence,
+    played: Span,
+    call: FoundCall | None,
 ) -> list[list[Features]]:
     """For each seat, features for its true counts being each of the `OFFSETS` more than its plays add up to.
 
     `doubts` are as the solver gives them. What hides one play wholly also leaves others half seen, so an unseen play is
-    likelier where several cards have rivals.
+    likelier where several cards have rivals. `proofs` has what each seat's spread costs a count that is one lower.
     """
     other_call = call.chance_of_another_time if call else 0
     of_all = {
@@ -36,13 +41,13 @@ def unseen_options(
         "the call may have come at another time": math.log1p(other_call / _SLIGHT_DOUBT),
     }
     options = []
-    for seat in table:
+    for seat, proof in zip(table, proofs, strict=True):
         either = {**of_all, "the seat's layout is in doubt": clamp(1 - seat.area.margin / _CLEAR_SEAT, 1)}
-        options.append([_features(offset, either, not seat.nertz.tops) for offset in OFFSETS])
+        options.append([_features(offset, either, not seat.nertz.tops, proof) for offset in OFFSETS])
     return options
 
 
-def _features(offset: Counts, either: Features, is_pile_unseen: bool) -> Features:
+def _features(offset: Counts, either: Features, is_pile_unseen: bool, proof: float) -> Features:
     lake, nertz = offset
     if not (lake or nertz):
         return {}
@@ -51,6 +56,7 @@ def _features(offset: Counts, either: Features, is_pile_unseen: bool) -> Feature
         "Nertz pile never seen": is_pile_unseen and nertz > 0,
         "more in the lake": lake > 0,
         "fewer in the lake": lake < 0,
+        "fewer in the lake, though laid out": proof * max(-lake, 0),
         "more from the Nertz pile": nertz > 0,
         "fewer from the Nertz pile": nertz < 0,
         "both counts": bool(lake and nertz),

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from nertz_models.pose import Vector
 from nertz_vision.inference.costs import Features, clamp
 from nertz_vision.inference.counts.hindsight import in_hindsight, shown_again
 from nertz_vision.inference.counts.imagined import imagined_in_lake, imagined_in_river
-from nertz_vision.inference.counts.lateness import Lateness, Timings
+from nertz_vision.inference.counts.lateness import Lateness
 from nertz_vision.inference.counts.outcomes import Outcome, Unknown, not_played, played
 from nertz_vision.inference.counts.placements import Origin, Placement, at_another_time
-from nertz_vision.inference.counts.sort import SortEvidence
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.seat.arms import Shoulders
 from nertz_vision.inference.seat.deck_look import DeckLooks
@@ -22,22 +22,22 @@ _WORST_REACH = 7.0
 
 
 class Weighing:
-    """Lists the outcomes of placements. Without a `sort`, nothing that followed the call is weighed."""
+    """Lists the outcomes of placements. `earlier` has the owners and appearances of lake cards in the last hand."""
 
     def __init__(
         self,
         placements: Sequence[Placement],
         table: Sequence[SeatCards],
         lateness: Lateness,
-        sort: SortEvidence | None = None,
+        earlier: Sequence[tuple[int, Vector]] = (),
     ) -> None:
-        self._table, self._lateness, self._sort = table, lateness, sort
+        self._table, self._lateness = table, lateness
         self._until = lateness.call_t + 1  # People move their cards after a hand.
         plain = [(one.plain_owner, one) for one in placements if one.plain_owner is not None]
         self.shoulders = Shoulders(len(table), ((seat, one.reach) for seat, one in plain))
         looks = [(seat, one.placed.appearance) for seat, one in plain if isinstance(one.placed, LakeCard)]
         at_home = [list(seat.tracker.appearances.values()) for seat in table]
-        self.decks = DeckLooks(at_home, [(seat, look) for seat, look in looks if look is not None])
+        self.decks = DeckLooks(at_home, [*earlier, *((seat, look) for seat, look in looks if look is not None)])
         self._entries = {(one.at, one.placed.card): one for one in placements if one.at is not None}
         self._on_top = {
             (one.placed.pile, one.placed.when): one.origins[0]
@@ -68,7 +68,7 @@ class Weighing:
             }
             lent = "lent", at, origin.card
             uses = () if origin.seat == at else (lent, (lent, origin.seat))
-            yield from played(origin, None, features, self._timings(landing, origin, None), uses)
+            yield from played(origin, None, features, self._lateness.options(origin, landing), uses)
 
     def _in_lake(self, card: LakeCard, placement: Placement) -> Iterator[Outcome]:
         yield not_played(imagined_in_lake(card, self._lake))
@@ -93,16 +93,11 @@ class Weighing:
             for owner in (seat, *lenders):
                 again = shown_again(origin, self._table[owner], self._until, to_lake=True)
                 owned = {**features, **again, "unlike its deck": looks[owner]}
-                timings = self._timings(card, origin, owner)
+                timings = self._lateness.options(origin, card)
                 if owner == seat:
                     yield from played(origin, owner, owned, timings, (lent,) if lenders else ())
                 else:
                     yield from (one._replace(needs=(lent, owner)) for one in played(origin, owner, owned, timings))
-
-    def _timings(self, placed: LakeCard | Landing, origin: Origin, scores: int | None) -> Timings:
-        sorted_out = self._sort.of(origin, scores) if self._sort else {}
-        options = self._lateness.options(origin, placed)
-        return [(in_time, {**features, **sorted_out} if in_time else features) for in_time, features in options]
 
     def _at_another_time(self, card: LakeCard) -> Iterator[Origin]:
         """With no seat seen to give the card up, it may have come at any time that keeps its pile in order."""

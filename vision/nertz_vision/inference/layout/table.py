@@ -137,10 +137,12 @@ class TableLayout:
 
     def _time_the_deal(self) -> None:
         dealt = [self.usage(place) for seat in self.seats for place in seat.dealt]
-        firsts = (card for place in self.lake if (card := self.usage(place).dealt))
+        firsts = [card for place in self.lake if (card := self.usage(place).dealt)]
         aces = [card.first for card in firsts if card.card.rank == ACE and card.weight > _LAID]
         # One dealt card that changes may be a misread. Two are play.
         changes = sorted(usage.first_change for usage in dealt)[1:2]
-        self.playing = min([*aces, *changes], default=math.inf) if len(self.seats) > 1 else math.inf
         laid = [t for usage in dealt if (t := usage.laid_at)]
+        # Rows and lake piles that were all there from the start are a hand under way, or just called.
+        found = [] if laid else sorted(card.first for card in firsts if card.since == 0 and card.weight > _LAID)[1:2]
+        self.playing = min([*aces, *changes, *found], default=math.inf) if len(self.seats) > 1 else math.inf
         self.start = max((t for t in laid if t < self.playing), default=0.0)
