@@ -109,7 +109,7 @@ class LayingFinder:
 def _clusters(lying: Sequence[Tracklet]) -> Iterator[list[Tracklet]]:
     at = np.reshape([tracklet.at for tracklet in lying], (-1, 2))
     count, numbers = connected_components(cdist(at, at) < _TOGETHER, directed=False)
-    return ([lying[n] for n in np.flatnonzero(numbers == number)] for number in range(count))
+    return ([lying[n] for n in np.flatnonzero(numbers == number).tolist()] for number in range(count))
 
 
 def _goes_on(laying: Laying, cluster: Sequence[Tracklet]) -> bool:

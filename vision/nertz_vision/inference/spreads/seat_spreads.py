@@ -167,7 +167,8 @@ class SpreadSorter:
 
 def _reads(laying: Laying) -> Vector:
     """Shaped (cards, names). No read rules a name out."""
-    return (1 - _MISREAD) * np.array([card.chances for card in laying.cards]) + _MISREAD / len(DECK)
+    reads: Vector = (1 - _MISREAD) * np.array([card.chances for card in laying.cards]) + _MISREAD / len(DECK)
+    return reads
 
 
 def _plausible(seat: SeatCards, lake: Collection[int], own: FollowedCards, ended: float) -> dict[SpreadKind, Vector]:
