@@ -17,6 +17,8 @@ from nertzcam.record.changes import (
     Corrected,
     Counted,
     Entry,
+    Finished,
+    LeftOut,
     Marked,
     Raced,
     Ruled,
@@ -134,7 +136,12 @@ def _scoring(change: Change, hand: JudgedHand | None) -> str | None:
             is_moved = hand and any(moved.play.seat == change.seat for moved in hand.moved.values())
             return f"Seat {change.seat} counted {counts}{', before a ruling moved a card' if is_moved else ''}."
         case Called():
-            return f"{' and '.join(f'Seat {seat}' for seat in change.seats) or 'No one'} called Nertz."
+            callers = " and ".join(f"Seat {seat}" for seat in change.seats) or "No one"
+            return f"{callers} each claimed the call." if change.disputed else f"{callers} called Nertz."
+        case LeftOut():
+            return f"Seat {change.seat} did not play this hand."
+        case Finished():
+            return "The game was finished after this hand."
         case Marked():
             return _MARKS[change.mark]
         case Typed():
@@ -142,7 +149,9 @@ def _scoring(change: Change, hand: JudgedHand | None) -> str | None:
         case Swapped():
             return f"Seats {change.seats[0]} and {change.seats[1]} changed places."
         case RulesChosen():
-            return f"The game was scored again, by {change.rules.name} rules."
+            starts = [f"{one.head_start} for seat {one.seat}" for one in change.rules.handicaps if one.head_start]
+            ending = f", with a head start of {' and '.join(starts)}" if starts else ""
+            return f"The game was scored again, by {change.rules.name} rules{ending}."
     return None
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from nertz_engine import InputError
 from nertzcam.record import JudgedGame
-from nertzcam.record.changes import Named, Sat, Swapped
+from nertzcam.record.changes import LeftOut, Named, Sat, Swapped
 from nertzcam.record.fields import Name, PersonId
 from nertzcam.record.people import Person, PersonalHandicap, Roster
 from nertzcam.session.command import Command, Rank, log_key
@@ -155,21 +155,26 @@ def _seat_of(game: JudgedGame, person: str) -> int:
 
 
 def _hands_of(game: JudgedGame, seat: int) -> set[int]:
-    return {hand.id for hand in game.hands if seat in hand.seats}
+    """The hands that a seat played, and not those in which it is only waiting to be counted."""
+    dealt_in = (hand for hand in game.hands if seat in hand.seats)
+    return {hand.id for hand in dealt_in if seat in hand.took_part or not hand.is_blank(seat)}
 
 
 def _unseat(draft: Draft, game: JudgedGame, person: str) -> None:
     seat = _seat_of(game, person)
     partners = tuple(other for other in game.people_at(seat) if other != person)
+    for hand in (hand for hand in game.hands if seat in hand.seats and not partners):
+        game = draft.log(game, [LeftOut(seat=seat)], *log_key(game, hand))
     leaves = [] if partners else [Sat(seat=seat, playing=False)]
     draft.log(game, [Named(seat=seat, players=partners), *leaves], game.record.next_hand)
 
 
 def _hand_over(draft: Draft, game: JudgedGame, seat: int, heir: int) -> JudgedGame:
     """Give a seat's hands to another that played none of them, by changing their places wherever they took turns."""
+    own, heirs = _hands_of(game, seat), _hands_of(game, heir)
     is_swapped = False
     for hand in game.hands:
-        if (heir if is_swapped else seat) in hand.seats:
+        if hand.id in (heirs if is_swapped else own):
             game = draft.log(game, [Swapped(seats=(seat, heir))], *log_key(game, hand))
             is_swapped = not is_swapped
     return game

@@ -1,14 +1,16 @@
-"""A vote stays as it was cast, and every place that shows it says the same."""
+"""Votes, flags and the log: what was decided stays so, and every place that shows it says the same."""
 
 import pytest
 
 from nertz_engine import InputError, judge_game, parse_game, write_game
-from nertzcam.record.changes import Accused, Ballot, Ruled
+from nertzcam.record.changes import Accused, Added, Ballot, Ruled
 from nertzcam.review.flag_view import view_flags
 from nertzcam.review.html_report import html_report
 from nertzcam.review.log_lines import log_lines
 from nertzcam.review.timeline import Timeline
 from nertzcam.session.decisions import AwardRace, RuleTogether
+from nertzcam.session.games import FinishGame
+from nertzcam.session.people import EditPerson
 
 HAND = """
 deal 0 river 9C 8D 2S KH
@@ -107,3 +109,45 @@ def test_the_report_names_a_player_once_in_a_line(written, session):
     game.decide(Ruled(**SLIDE, remedy="warn"))
     (line,) = [line for line in html_report(session, game.now).split("<li>") if "was warned" in line]
     assert line.partition("</li>")[0].count("Ann") == 1
+
+
+@pytest.mark.parametrize(("vote", "accuser", "penalty"), [(CARRIED, 1, -5), (TIED, 2, 0)])
+def test_a_later_accusation_by_a_voter_does_not_recount_the_vote(written, vote, accuser, penalty):
+    game = written(HAND)
+    game.decide(Ruled(**SLIDE, remedy="deduct", points=5, vote=vote))
+    line, shown = log_lines(game.now)[0], flags(game)
+    game.decide(Accused(**SLIDE, by=accuser))
+    assert (anns(game).penalty, log_lines(game.now)[0], flags(game)) == (penalty, line, shown)
+
+
+def test_a_voter_who_turns_out_to_have_raced_does_not_recount_the_vote(written):
+    game = written(HAND)
+    game.decide(Ruled(t=1, seat=0, card="AH", remedy="take_back", vote=CARRIED))
+    game.decide(Added(t=2, seat=1, card="AH", origin="waste", to="lake", pile=1))
+    assert anns(game).lake == 0
+    assert "by a vote of 2 to 1" in log_lines(game.now)[0].text
+
+
+@pytest.mark.parametrize(
+    ("decision", "is_praised"),
+    [(None, False), (Ruled(**SLIDE, remedy="warn"), False), (Ruled(**SLIDE, remedy=None), True)],
+)
+def test_a_highlight_praises_a_seat_only_once_its_flags_are_dismissed(written, decision, is_praised):
+    game = written("deal 0 river 9C 8D 2S KH\n9 0 KS nertz to behind R1\n30 0 call doubtful\ncount 0 nertz 0\ncount 1")
+    if decision:
+        game.decide(decision)
+    assert [feat.kind for feat in game.now.hands[0].result.highlights] == ["quick_nertz"] * is_praised + ["set_back"]
+    game.decide(Accused(t=20, seat=0, foul="stream_order", by=1))
+    assert [feat.kind for feat in game.now.hands[0].result.highlights] == ["set_back"]
+
+
+def test_leaving_a_seat_out_a_head_start_and_finishing_each_have_a_line_in_changes(written):
+    game = written(HAND)
+    game.correct(left_out=[3])
+    game.do(EditPerson, person="Bo", handicap={"head_start": 20})
+    game.do(FinishGame, confirmed=True)
+    assert [line.text for line in log_lines(game.now)] == [
+        "Di did not play this hand.",
+        "The game was scored again, by nna rules, with a head start of 20 for Bo.",
+        "The game was finished after this hand.",
+    ]

@@ -6,20 +6,20 @@ from nertz_engine import InputError, Seat
 from nertzcam.record.changes import Counted
 from nertzcam.session import UnconfirmedError
 from nertzcam.session.games import NextGame
-from nertzcam.session.hands import TypeHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.session.people import EditPerson, MergePeople, RemovePerson
-from nertzcam.session.players import AddSeat
 from nertzcam.session.rules import ChooseRules
 
 
 def play(game, **lakes):
-    """Type in a hand that these people played. Each scores two less than its lake cards."""
+    """Type in a hand that these people played. Each scores two less than its lake cards, and the rest go uncounted."""
     seats = {game.now.words.name(seat): seat for seat in range(len(game.now.seats))}
     counts = [Counted(seat=seats[name], lake=lake, nertz_left=1) for name, lake in lakes.items()]
-    game.do(TypeHand, hand=game.now.record.next_hand, counts=counts)
+    game.do(CorrectHand, hand=game.now.record.next_hand, counts=counts)
 
 
 def table(game):
+    assert all(standing.sure for standing in game.now.result.standings)
     return {game.now.words.name(seat): game.totals[seat] for seat in game.now.playing}
 
 
@@ -28,8 +28,7 @@ def saved_names(session):
 
 
 def test_someone_with_a_seat_but_no_hand_is_removed_from_every_game(session, scripted):
-    play(past := scripted.start(session), Ann=12, Bo=7)
-    past.do(AddSeat, players=["Typo"])
+    play(past := scripted.start(session, ("Ann", "Bo", "Typo")), Ann=12, Bo=7)
     past.do(NextGame, confirmed=True)
     (game := scripted(session)).do(EditPerson, person="Typo", handicap={"head_start": 9})
     game.do(RemovePerson, person="Typo")

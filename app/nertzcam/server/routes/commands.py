@@ -11,7 +11,7 @@ from nertzcam.server.context import Context, ContextDep, RoleDep, keep_guests_to
 from nertzcam.session.buttons import Press
 from nertzcam.session.command import Command, Rank
 from nertzcam.session.decisions import AwardRace, Decide, RuleTogether, UndoEntry
-from nertzcam.session.games import ContinueGame, DeleteGame, NextGame
+from nertzcam.session.games import ContinueGame, DeleteGame, FinishGame, NextGame
 from nertzcam.session.hands import CorrectHand, MarkNextHand, TypeHand
 from nertzcam.session.people import AddPerson, EditPerson, MergePeople, RemovePerson, SeparatePerson
 from nertzcam.session.players import AddSeat, CheckSeats, CorrectPlayers, SetSeat, Sit, SwapSeats
@@ -23,7 +23,7 @@ AnyCommand = (
     (Press | CorrectHand | MarkNextHand | TypeHand | Decide | RuleTogether | AwardRace | UndoEntry)
     | (AddSeat | SetSeat | CorrectPlayers | CheckSeats | Sit | SwapSeats)
     | (AddPerson | EditPerson | MergePeople | SeparatePerson | RemovePerson)
-    | (ChooseRules | ChooseRecordingRules | DeleteRules | NextGame | ContinueGame | DeleteGame)
+    | (ChooseRules | ChooseRecordingRules | DeleteRules | NextGame | FinishGame | ContinueGame | DeleteGame)
 )
 
 _RANKS = get_args(Rank)

@@ -54,7 +54,9 @@ export function recordingState(viewer) {
 export function recordingTools(viewer) {
   if (!viewer.isHost || !viewer.review.recording) return null;
   const { game, id } = viewer;
-  const onchange = ({ target }) => command(game, "choose_recording_rules", { name: target.value });
+  const onchange = async ({ target }) => {
+    if (!(await command(game, "choose_recording_rules", { name: target.value }))) target.value = game.rules.name;
+  };
   const remove = async () => {
     location.hash = "#/recordings";
     return command(game, "delete_game");

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { button, colour, seatName } from "../parts/common.js";
 import { correctHand } from "../parts/counts.js";
 import { sum } from "../parts/scoreboard.js";
+import { typedMark } from "../parts/seat-count.js";
 import { correctSeat } from "../parts/seats.js";
 import { number, signed, withDoubt } from "../words.js";
 import { row } from "./moments.js";
@@ -11,7 +12,8 @@ import { row } from "./moments.js";
 export function scores(viewer) {
   const { game, scored } = viewer;
   if (!scored) return null;
-  const tile = ({ seat, score, sure }) => {
+  const tile = (own) => {
+    const { seat, score, sure } = own;
     const open = viewer.sumOf === seat && !viewer.selected;
     const { total, sure: totalSure, name } = game.seats[seat];
     const shown = scored.stage === "playing" ? "…" : withDoubt(signed(score), sure);
@@ -19,6 +21,7 @@ export function scores(viewer) {
       [
         seatName(game.seats[seat]),
         h("strong", {}, shown),
+        typedMark(scored, own),
         h("small", {}, `total ${withDoubt(number(total), totalSure)}`),
       ],
       () => viewer.change({ sumOf: open ? null : seat, key: null }),
@@ -58,7 +61,7 @@ export function breakdown(viewer, seat) {
     h(
       "small.muted",
       {},
-      score.was_counted
+      score.rests_on === "typed"
         ? "Someone counted these cards, so the plays may not add up to them."
         : `The deal starts at ${dealt}, and these plays add to it.`,
     ),
