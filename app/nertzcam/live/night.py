@@ -18,8 +18,8 @@ from nertzcam.session.buttons import Press
 from nertzcam.session.command import Command
 from nertzcam.session.draft import Draft
 from nertzcam.session.games import DeleteGame, NextGame, set_demo
-from nertzcam.session.hands import TypeHand
-from nertzcam.session.places import forget_places
+from nertzcam.session.hands import CorrectHand
+from nertzcam.session.places import forget_places, unmatched_hands
 from nertzcam.session.reports import stop_watching
 from nertzcam.store.preferences import CameraChoice
 
@@ -46,6 +46,9 @@ class GameNight:
             number = len(self.session.current.hands)
             consequence = f"Hand {number} is being played. The camera would lose track of it, and so of its counts."
             raise UnconfirmedError(consequence, "Change the camera")
+        if unmatched_hands(self.session.current):
+            consequence = "No one has said whose cards are whose. You would have to count those hands yourselves."
+            raise UnconfirmedError(consequence, "Change the camera")
 
     def check_turning_referee_off(self) -> None:
         if self.is_in_play() and not self.session.current.record.demo:
@@ -71,7 +74,7 @@ class GameNight:
         with self._changing_camera:
             if choice and choice == self.choice and self._is_running():
                 return
-            self.watch(source, is_new=bool(choice) and choice != self.session.snapshot.preferences.camera)
+            self.watch(source, is_new=not choice or choice != self.session.snapshot.preferences.camera)
             self.choice = choice
             # A recording is not remembered: played again at the next start, its hands would count twice.
             if not choice or choice.kind not in ("file", "demo"):
@@ -102,15 +105,16 @@ class GameNight:
         if isinstance(command, NextGame | DeleteGame):  # The referee must not be seating a row in a game that goes.
             with self._changing_camera, self.pipeline.analysis.paused() if self.pipeline else nullcontext():
                 return self.session.do(command, by)
-        if isinstance(command, TypeHand) and (pipeline := self.pipeline) and pipeline.is_a_hand_behind:
+        is_next = isinstance(command, CorrectHand) and command.counts and not self.session.game(command.game).hand(command.hand)
+        if is_next and (pipeline := self.pipeline) and pipeline.is_a_hand_behind:
             consequence = "The referee is still catching up. If it saw this hand too, the hand would count twice."
             command.confirm(consequence, "Add the hand")
         is_new = self.session.do(command, by)
         with self._changing_camera:
-            if self.pipeline and is_new and isinstance(command, TypeHand):
-                game = self.session.current
+            game = self.session.current
+            if self.pipeline and is_new and isinstance(command, CorrectHand) and command.has_added_a_hand(game):
                 self.pipeline.analysis.mark_end(game.id, game.hands[-1].id)
-            if self.pipeline and not self.pipeline.fault and command.game == self.session.current.id:
+            if self.pipeline and not self.pipeline.fault and command.game == game.id:
                 with self.pipeline.analysis.paused() as scorer:
                     scorer.catch_up()
         return is_new

@@ -93,6 +93,7 @@ class Scorer:
             self.update(moved=True)
             if self._first_seen < math.inf:
                 self._seating.forget()
+                self._swept = None
             self._first_seen = sighting.t
 
     def awaits_verdict(self, t: float) -> bool:

@@ -2,15 +2,27 @@
 
 from dataclasses import replace
 
-from nertzcam.record.changes import Guessed
+from nertzcam.record import JudgedGame, JudgedHand
+from nertzcam.record.changes import Guessed, SeatsChecked
+from nertzcam.record.unmatched import unmatched
 from nertzcam.session.draft import Draft
 
 
 def forget_places(draft: Draft) -> None:
-    """The picture is a new one, so a row that lies where someone's used to lie need not be theirs."""
-    record = draft.current.record
-    if any(record.places):
-        draft.put(replace(record, places=(None,) * len(record.places)))
+    """The picture is a new one, so a row that lies where someone's used to lie need not be theirs.
+
+    The next rows say nothing of any hand that is still unmatched, so that is left for people to count.
+    """
+    game = draft.current
+    record = replace(game.record, places=(None,) * len(game.seats))
+    for hand in unmatched_hands(game):
+        record = record.with_hand(replace(hand.record, account=unmatched(hand.record.account, hand.rules)))
+    if record != game.record:
+        draft.log(draft.put(record), [SeatsChecked()] if game.guessed else [])
+
+
+def unmatched_hands(game: JudgedGame) -> list[JudgedHand]:
+    return [hand for hand in game.hands if hand.record.account.events and hand.inputs.guessed.intersection(hand.seats)]
 
 
 def ask_about_strangers(draft: Draft, game_id: str) -> None:

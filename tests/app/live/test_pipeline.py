@@ -29,7 +29,7 @@ from nertzcam.output.game_json import report
 from nertzcam.record import Stage
 from nertzcam.session.buttons import Press
 from nertzcam.session.draft import Draft
-from nertzcam.session.hands import TypeHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.store.preferences import CameraChoice, Options
 from nertzcam.store.videos import sightings_of
 
@@ -279,7 +279,7 @@ def test_with_the_referee_off_a_fast_count_keeps_the_video(night, session, scrip
     night.count_down("go", after=0)
     camera.play(12)
     assert not game.now.hands
-    night.do(TypeHand(game=game.id, hand=1))
+    night.do(CorrectHand(game=game.id, hand=1))
     camera.play(13)
     (video,) = eventually(lambda: game.now.record.videos)
     night.stop()

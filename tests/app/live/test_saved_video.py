@@ -18,7 +18,7 @@ from nertzcam.live.sources.file import VideoFile
 from nertzcam.live.sources.network_camera import decode
 from nertzcam.live.sources.source import CameraSource, Packet
 from nertzcam.session.draft import Draft
-from nertzcam.session.hands import TypeHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.store.preferences import Options
 
 STEP = 0.08  # Long enough for every frame to be watched.
@@ -108,7 +108,7 @@ class Table(CameraSource):
     def count(self, at):
         """The hand's videos, each as its path and its start."""
         self.play(at)
-        self.night.do(TypeHand(game=self.session.current.id, hand=1))
+        self.night.do(CorrectHand(game=self.session.current.id, hand=1))
         self.play(at + 0.3)
         assert not self.night.pipeline.video_trouble
         self.night.stop()

@@ -11,7 +11,7 @@ from nertzcam.live.scorer import Scorer
 from nertzcam.record import Stage
 from nertzcam.record.changes import Counted
 from nertzcam.session.games import NextGame
-from nertzcam.session.hands import CorrectHand, MarkNextHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.session.players import CheckSeats
 from nertzcam.session.reports import stop_watching
 
@@ -250,7 +250,7 @@ def test_a_deal_that_is_marked_before_its_first_play_is_the_hand_that_is_marked(
     game.type_in((9, 0), (4, 2))
     table = Table(session, demo_sightings)
     table.play(2)
-    table.do(MarkNextHand, hand=2, mark="warm_up")
+    table.do(CorrectHand, hand=2, mark="warm_up")
     table.play(10)
     assert [hand.mark for hand in game.now.hands] == ["counts", "warm_up"]
 

@@ -16,7 +16,7 @@ from nertz_engine import InputError
 from nertz_vision.media import Recording
 from nertzcam.live.sources.network_camera import NetworkCamera
 from nertzcam.session.draft import Draft
-from nertzcam.session.hands import TypeHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.store.preferences import Options
 
 PICTURE = np.full((180, 320, 3), (40, 120, 200), np.uint8)
@@ -102,7 +102,7 @@ def test_a_streams_video_is_saved_across_a_reconnection(
     server.session.write(Draft.prefer, options=Options(referee=False))
     host.put("camera", json={"kind": "stream", "address": f"{scheme}://{network_camera(handler)}/video"})
     eventually(lambda: server.night.pipeline.analysis.scorer.now > 3.2)
-    server.night.do(TypeHand(game=game.id, hand=1))
+    server.night.do(CorrectHand(game=game.id, hand=1))
     (video,) = eventually(lambda: game.now.record.videos)
     server.night.stop()
     with Recording(server.session.videos.path(video)) as recording:

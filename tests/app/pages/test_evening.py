@@ -1,4 +1,4 @@
-"""An evening with people in it, in a real browser: players, the TV, the fast count and history."""
+"""An evening with people in it, in a real browser: players, the TV, counting on phones and history."""
 
 import re
 from dataclasses import replace
@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 from nertz_engine import CASUAL, Seat
 from nertzcam.record import Stage
 from nertzcam.session.games import NextGame
-from nertzcam.session.hands import TypeHand
 from nertzcam.session.history import import_file
 from nertzcam.session.people import EditPerson
 from nertzcam.session.reports import revise_hand
@@ -153,21 +152,21 @@ def test_a_phone_says_go_and_the_tv_leads_the_burn(server, open_page, scripted, 
     expect(tv.get_by_role("heading", level=1)).to_have_text("Hand 1")
 
 
-def test_each_phone_counts_its_own_seat_at_once(server, open_page, scripted):
+def test_each_phone_counts_its_own_seat(server, open_page, scripted):
     game = scripted.start(server.session, ("Ann", Seat(("Bo", "Cy"))))
     server.sharing.open("guest")
     ann, cy = (open_page(server.sharing.invitation("guest").url, phone=True) for _ in range(2))
     for phone, name in ((ann, "Ann"), (cy, "Cy")):
         press(phone.get_by_role("group", name="I am"), name)
-    game.do(TypeHand, hand=1)
-    press(cy, "One score")
-    cy.get_by_label("Bo & Cy: Score").fill("-7")
+    press(ann, "Enter a hand…")
     for label, count in (("Middle", "14"), ("Nertz left", "0")):
         ann.get_by_label(f"Ann: {label}").fill(count)
-    expect(ann.locator("output")).to_have_text("+14 makes 14")
-    press(ann, "Save")
+    save(ann)
+    expect(cy.locator(".headline")).to_have_text("Keep your Nertz piles asideBo & Cy, please count both piles.")
     expect(tile(cy, "Ann")).to_contain_text("Called")
-    expect(cy.locator("output")).to_have_text("\u22127 makes \u22127")
+    cy.get_by_text("Options").click()
+    cy.get_by_label("One score each").check()
+    cy.get_by_label("Bo & Cy: Score").fill("-7")
     press(cy, "Save")
     expect(ann.get_by_role("heading", level=1)).to_have_text("Ann called Nertz")
     assert game.scores() == [(14, True), (-7, True)]
@@ -181,10 +180,10 @@ def test_a_question_stands_with_its_reason_on_the_scoreboard_and_in_review(serve
     page = open_page(f"{server.url}/#/review/{game.id}")
     expect(page.get_by_label("Disputes")).to_contain_text(asked)
     page.get_by_role("link", name="Play", exact=True).click()
-    expect(tile(page, "Ann")).to_contain_text(asked)
-    assert tile(page, "Ann").get_by_role("spinbutton").input_value() == ""
-    tile(page, "Ann").get_by_role("spinbutton").fill("8")
-    press(tile(page, "Ann"), "Save")
+    expect(page.get_by_role("group", name="Ann")).to_contain_text(asked)
+    expect(page.get_by_label("Ann: Middle")).to_have_value("")
+    page.get_by_label("Ann: Middle").fill("8")
+    press(page, "Save")
     expect(page.locator(".total strong")).to_have_text(["2", "12"])
 
 

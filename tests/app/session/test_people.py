@@ -9,6 +9,7 @@ from nertzcam.record import Stage
 from nertzcam.session import Session, UnconfirmedError
 from nertzcam.session.games import NextGame
 from nertzcam.session.people import AddPerson, EditPerson, MergePeople, RemovePerson, SeparatePerson
+from nertzcam.session.places import forget_places
 from nertzcam.session.players import AddSeat, CheckSeats, SetSeat
 from nertzcam.session.reports import find_spare_place
 from nertzcam.session.rules import ChooseRules
@@ -142,6 +143,15 @@ def test_teams_named_before_the_deal_take_the_rows_and_keep_their_own_scores_onc
     game.do(CheckSeats, owners={0: 1, 1: 2, 2: 3, 3: 0})
     assert (game.totals, game.now.guessed) == ([11, 8, 9, 10], {})
     assert [seat.at[0] for seat in game.now.seats] == [900, 0, 300, 600]
+
+
+def test_a_hand_that_is_unmatched_when_the_camera_moves_is_not_matched_by_the_next_rows(session, scripted):
+    deal(game := scripted.start(session), 2)
+    game.see("30 1 call doubtful\ncount 0 lake 5 nertz 3\ncount 1 lake 12 nertz 0")
+    session.write(forget_places)
+    deal(game, 2)
+    game.do(CheckSeats, owners={0: 1, 1: 0})
+    assert game.scores() == [(-1, False), (12, False)]
 
 
 def test_a_row_that_was_no_deal_gives_its_seat_back_and_a_stranger_gets_a_new_one(session, scripted):

@@ -10,7 +10,7 @@ from nertzcam.record import Stage
 from nertzcam.record.changes import Counted
 from nertzcam.session import Session, UnconfirmedError
 from nertzcam.session.games import ContinueGame, NextGame, set_demo
-from nertzcam.session.hands import MarkNextHand, TypeHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.session.people import EditPerson
 from nertzcam.session.players import AddSeat, CorrectPlayers, SetSeat, Sit, SwapSeats
 from nertzcam.session.rules import ChooseRules, DeleteRules
@@ -40,8 +40,8 @@ def won(session, scripted):
         (SetSeat, {"seat": 0, "players": ["Ann", "Cy"]}, lambda game: game.seats[0].players == ("Ann", "Cy")),
         (AddSeat, {"players": ["Cy"]}, lambda game: game.seats[2].players == ("Cy",)),
         (SwapSeats, {"hand": None, "seats": (0, 1)}, lambda game: game.place_of(0) == 1),
-        (MarkNextHand, {"hand": 2, "mark": "warm_up"}, lambda game: game.next_mark == "warm_up"),
-        (TypeHand, {"hand": 2, "counts": COUNTS, "callers": [0]}, lambda game: game.result.standings[0].total == 9),
+        (CorrectHand, {"hand": 2, "mark": "warm_up"}, lambda game: game.next_mark == "warm_up"),
+        (CorrectHand, {"hand": 2, "counts": COUNTS, "callers": [0]}, lambda game: game.result.standings[0].total == 9),
     ],
 )
 def test_what_is_set_up_after_a_win_is_for_the_next_game(session, won, command, fields, holds):
@@ -54,7 +54,7 @@ def test_what_is_set_up_after_a_win_is_for_the_next_game(session, won, command, 
 
 def test_a_hand_typed_after_the_win_goes_to_the_right_players_when_one_has_left(session, won):
     won.do(Sit, seat=0, playing=False)
-    won.do(TypeHand, hand=2, counts=[Counted(seat=1, lake=7, nertz_left=0)], callers=[1])
+    won.do(CorrectHand, hand=2, counts=[Counted(seat=1, lake=7, nertz_left=0)], callers=[1])
     game = session.current
     assert (game.seats, game.result.standings[0].total, game.result.hands[0].callers) == ((Seat(("Bo",)),), 7, (0,))
 
@@ -137,7 +137,7 @@ def test_a_hand_typed_on_a_page_that_missed_the_rematch_is_refused(session, game
 def test_the_demo_takes_no_typed_hand_and_leaves_tonights_game_as_it_was(session, scripted, game):
     session.write(set_demo, True)
     with pytest.raises(InputError, match="leave the demo"):
-        scripted(session).do(TypeHand, hand=1, counts=COUNTS)
+        scripted(session).do(CorrectHand, hand=1, counts=COUNTS)
     session.write(set_demo, False)
     assert session.current.id == game.id
 

@@ -46,7 +46,7 @@ export function isAboutCounts({ topic }) {
 /** What the table should do to settle a hand's doubts, or an empty string. */
 export function doubtPrompt(game, hand) {
   if (hand.mark === "void") return "";
-  if (hasGuesses(game)) return "Say whose cards are whose.";
+  if (hasGuesses(game) && hand.watched) return "Say whose cards are whose.";
   const piles = { nertz_left: "your Nertz pile", lake: `your cards in the ${words(game).lake}`, counts: "both piles" };
   const requests = Object.entries(piles).map(([topic, pile]) => {
     const names = game.seats.filter(({ seat }) => countQuestion(hand, seat)?.topic === topic).map(({ name }) => name);

@@ -7,7 +7,7 @@ import { currentHand, isNewDeal, isOpen, isWatching, presentSeats } from "../liv
 import { hasGuesses, isSettled } from "../words.js";
 import { button, choice, field, menu } from "./common.js";
 import { countDown } from "./countdown.js";
-import { correctHand, typeInHand } from "./counts.js";
+import { correctHand, countNextHand } from "./counts.js";
 import { nextGame } from "./lineup.js";
 import { markButtons, warmUpReminder } from "./marking.js";
 import { addPlayer } from "./seats.js";
@@ -71,11 +71,10 @@ function actions(live) {
 
 function inPlay(live, hand) {
   const { game, paused } = live;
-  const count = async () => (await press(game, "nertz")) && correctHand(game, hand);
   return {
     nertz: !paused && ["Nertz!", () => press(game, "nertz")],
     resume: paused && ["Resume play", () => press(game, "resume")],
-    count: live.behind && !paused && ["Enter the counts…", count],
+    count: live.behind && !paused && ["Enter the counts", () => press(game, "nertz")],
     burn: live.burn && !paused && ["Burn together", () => countDown(live, "burn")],
     pause: !paused && ["Pause", () => press(game, "pause")],
     timeout: !paused && ["Timeout…", () => callTimeout(live)],
@@ -93,29 +92,31 @@ function betweenHands(live, hand) {
   const seats = presentSeats(live);
   const isCounting = hand?.mark !== "void" && hand?.scores.some(({ blank }) => blank);
   const canStart = seats.length > 0 && !isOpen(hand) && !isCounting;
+  const canFinish = !game.demo && game.winner === null && game.hands.some(({ counted }) => counted);
   const earlier = game.hands.find((each) => each !== hand && each.counted && !isSettled(each));
   return {
     go: canStart && ["Ready, go", () => countDown(live, "go")],
-    count: canStart && !game.demo && ["Enter a hand…", () => typeInHand(game, seats)],
-    edit: hand && [isSettled(hand) ? "Change the counts…" : "Enter the counts…", () => correctHand(game, hand)],
+    count: canStart && !game.demo && ["Enter a hand…", () => countNextHand(game)],
+    edit: hand && ["Change the counts…", () => correctHand(game, hand)],
     settle: earlier && [`Settle hand ${earlier.number}…`, () => correctHand(game, earlier)],
     resume: hand?.stage === "called" && ["Resume play…", () => press(game, "resume")],
     replay: hand && replay(live, hand),
     add: seats.length > 0 && ["Add a player…", () => addPlayer(live)],
+    finish: canFinish && ["Finish now…", () => command(game, "finish_game")],
     next: !game.demo && [hand ? "Next game…" : "Pick players…", () => nextGame(live)],
     camera: role === "host" && !isWatching(live) && ["Choose a camera", "#/setup"],
     leave: role === "host" && game.demo && ["Leave the demo", () => send("DELETE", "camera")],
   };
 }
 
-/** The name of the one thing to do now. There is none while the page asks whose cards are whose. */
+/** The name of the one thing to do now. There is none while the page has a question, or cards are to be swept. */
 function nextStep(live, hand) {
   const { game, camera } = live;
   if (game.demo && camera.state === "ended") return "camera";
   if (hasGuesses(game) && isWatching(live)) return null;
   if (game.winner !== null || presentSeats(live).length === 0) return "next";
   if (isNewDeal(live)) return "go";
-  if (hand && !isSettled(hand)) return "edit";
+  if (hand && !isSettled(hand)) return null;
   if (game.hands.some((each) => each.counted && !isSettled(each))) return "settle";
   return isWatching(live) ? "go" : "count";
 }

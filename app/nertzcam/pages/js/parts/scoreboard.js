@@ -1,32 +1,20 @@
 // One tile for each seat, large enough to read from across the room.
 
-import { h, useState } from "../dom.js";
-import {
-  callQuestion,
-  count,
-  countQuestion,
-  handicaps,
-  isGuess,
-  runner,
-  signed,
-  total,
-  withDoubt,
-  words,
-} from "../words.js";
+import { h } from "../dom.js";
+import { callQuestion, count, handicaps, isGuess, isSettled, runner, signed, total, withDoubt, words } from "../words.js";
 import { button, colour, seatName } from "./common.js";
-import { AskedCount, OwnCount } from "./own-count.js";
+import { typedMark } from "./seat-count.js";
 import { editSeat } from "./seats.js";
 
-/** `isMine` says whether a seat's questions belong on this screen. */
-export function scoreboard(live, seats, hand, isMine) {
+export function scoreboard(live, seats, hand) {
   return h(
     "section.scoreboard",
     { "aria-label": "Scores", "data-playing": hand?.stage === "playing" },
-    seats.map((seat) => tile(live, seat, hand, isMine(seat.seat))),
+    seats.map((seat) => tile(live, seat, hand)),
   );
 }
 
-function tile(live, seat, hand, isMine) {
+function tile(live, seat, hand) {
   const { game } = live;
   const score = hand?.scores.find((each) => each.seat === seat.seat && !isGuess(seat, each));
   const ended = score && hand.stage !== "playing";
@@ -48,12 +36,10 @@ function tile(live, seat, hand, isMine) {
       {},
       figure("total", total(seat), "total"),
       scored &&
-        figure("gain", withDoubt(signed(score.score), score.sure), hand.counted ? "this hand" : "does not count"),
+        figure("gain", withDoubt(signed(score.score), score.sure), [hand.counted ? "this hand" : "does not count", typedMark(hand, score)]),
     ),
     score && !ended && soFar(game, score),
-    scored && sum(game, score),
-    ended && hand.mark !== "void" && isMine && h(Counting, { key: `${game.id} ${hand.id}`, game, hand, score }),
-    ended && score.blank && !isMine && h("p.so-far", {}, "Counting…"),
+    scored && isSettled(hand) && sum(game, score),
   );
 }
 
@@ -94,22 +80,5 @@ export function sum({ rules, ...game }, score) {
     "dl.sum",
     {},
     terms.filter(Boolean).map(([label, points]) => h("div", {}, h("dt", {}, label), h("dd", {}, signed(points + 0)))),
-  );
-}
-
-/** The referee's question to this seat, with its reason. With none, the seat may still put its count right. */
-function Counting({ game, hand, score }) {
-  const [isTyping, setTyping] = useState(false);
-  const asked = countQuestion(hand, score.seat);
-  if (!asked && !isTyping) return button("Count again", () => setTyping(true), { class: "bare recount" });
-  return h(
-    "div.question",
-    { role: "group", "aria-label": "Question" },
-    asked && !score.blank && h("p", {}, asked.text),
-    isTyping || asked.topic === "counts"
-      ? h(OwnCount, { game, hand, score, done: () => setTyping(false) })
-      : h(AskedCount, { key: asked.topic, game, hand, seat: score.seat, topic: asked.topic }),
-    !isTyping && asked.topic !== "counts" && button("Both counts…", () => setTyping(true), { class: "bare recount" }),
-    isTyping && button("Cancel", () => setTyping(false), { class: "bare recount" }),
   );
 }

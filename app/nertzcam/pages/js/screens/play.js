@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { currentHand, isNewDeal, shownSeats } from "../live.js";
 import { button } from "../parts/common.js";
 import { Controls } from "../parts/controls.js";
+import { countForm } from "../parts/counts.js";
 import { whoSatWhere } from "../parts/guesses.js";
 import { headline } from "../parts/headline.js";
 import { flags, notes, tableQuestions } from "../parts/remarks.js";
@@ -31,13 +32,10 @@ export function view(live, invitation) {
   return [
     headline(live),
     live.role !== "host" && seats.length > 0 && whoAreYou(seats, me),
-    whoSatWhere(game, table) || (hand && tableQuestions(game, hand)),
-    scoreboard(
-      live,
-      mine ? [mine, ...seats.filter((seat) => seat !== mine)] : seats,
-      hand,
-      (seat) => !hasGuesses(game) && (!mine || seat === mine.seat),
-    ),
+    whoSatWhere(game, table),
+    hand && !(hasGuesses(game) && hand.watched) && countForm(game, hand, mine?.seat),
+    hand && tableQuestions(game, hand),
+    scoreboard(live, mine ? [mine, ...seats.filter((seat) => seat !== mine)] : seats, hand),
     hand && latestFlags(game, hand),
     (hand?.stage === "playing" || isNewDeal(live)) && table.seats.length > 0
       ? drawnTable(game, table)
