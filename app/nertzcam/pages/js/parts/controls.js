@@ -32,7 +32,7 @@ export function Controls({ live }) {
     "footer.controls",
     { "data-playing": playing, "data-changed": useHasJustChanged(`${shown}`) },
     shown.map(draw),
-    !playing && hint(live),
+    !playing && hint(live, hand, shown.length > 0),
     menu("More", rest.map(draw), marks),
   );
 }
@@ -121,8 +121,11 @@ function nextStep(live, hand) {
   return isWatching(live) ? "go" : "count";
 }
 
-function hint({ game, camera }) {
-  return game.demo && camera.state === "ended" ? h("span.hint", {}, "That was the demo.") : warmUpReminder(game);
+function hint({ game, camera }, hand, hasStep) {
+  const say = (text) => h("span.hint", {}, text);
+  if (game.demo && camera.state === "ended") return say("That was the demo.");
+  const isDone = hand?.stage === "called" && isSettled(hand) && !hasStep;
+  return warmUpReminder(game) || (isDone && say("Sweep, and deal again."));
 }
 
 function replay({ game, camera }, hand) {

@@ -37,7 +37,7 @@ function Matching({ game, table }) {
       h(
         "select",
         select,
-        h("option", { value: "", disabled: true }, `${rowName(game, row)}: whose?`),
+        h("option", { value: "", disabled: true }, `${rowName(game, row)} is…`),
         game.seats.filter(mayOwn).map(option),
       ),
     );
