@@ -105,7 +105,11 @@ class GameNight:
         if isinstance(command, NextGame | DeleteGame):  # The referee must not be seating a row in a game that goes.
             with self._changing_camera, self.pipeline.analysis.paused() if self.pipeline else nullcontext():
                 return self.session.do(command, by)
-        is_next = isinstance(command, CorrectHand) and command.counts and not self.session.game(command.game).hand(command.hand)
+        is_next = (
+            isinstance(command, CorrectHand)
+            and command.counts
+            and not self.session.game(command.game).hand(command.hand)
+        )
         if is_next and (pipeline := self.pipeline) and pipeline.is_a_hand_behind:
             consequence = "The referee is still catching up. If it saw this hand too, the hand would count twice."
             command.confirm(consequence, "Add the hand")

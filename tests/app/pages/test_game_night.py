@@ -66,7 +66,7 @@ def test_an_evening_from_set_up_to_a_restart(start_server, open_page, demo_camer
     camera.play(28)
     expect(headline(page)).to_have_text("Hand 1")
     expect(page.locator(".lake").get_by_role("img", name="A of hearts")).to_be_visible()
-    expect(page.get_by_text("Ann: possible slide-under")).to_be_visible()
+    expect(page.get_by_text("It looks as if Ann tucked")).to_be_visible()
     camera.play(37)
     for name, score in zip(("Ann", MARKUP), demo_scored.scores, strict=True):
         expect(total(page, name)).to_have_text(shown(score))

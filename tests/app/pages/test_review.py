@@ -192,7 +192,7 @@ def test_one_tap_in_live_play_opens_the_last_seconds_and_another_a_flags_evidenc
     assert 4 < float(parse_qs(first.value.url)["t"][0]) < 12
     expect(page.locator("canvas[data-t]")).to_be_visible()
     page.go_back()
-    page.get_by_role("link", name="Look").click()
+    page.locator("a.sighting").click()
     expect(page.get_by_label("Evidence")).to_contain_text("with no slot open")
     expect(page.locator("canvas[data-held=true]")).to_be_visible()
 

@@ -21,8 +21,7 @@ export function warmUpReminder(game) {
 
 function markButton(game, hand, wanted, label) {
   const { id, number, mark } = hand ?? game.next_hand;
-  const toggle = () =>
-    command(game, "correct_hand", { hand: id, mark: mark === wanted ? "counts" : wanted });
+  const toggle = () => command(game, "correct_hand", { hand: id, mark: mark === wanted ? "counts" : wanted });
   const which = !hand && game.winner !== null ? "next hand" : `hand ${number}`;
   return button(label ?? `${LABELS[wanted]}: ${which}`, toggle, { "aria-pressed": `${mark === wanted}` });
 }

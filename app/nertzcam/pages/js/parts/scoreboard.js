@@ -1,7 +1,18 @@
 // One tile for each seat, large enough to read from across the room.
 
 import { h } from "../dom.js";
-import { callQuestion, count, handicaps, isGuess, isSettled, runner, signed, total, withDoubt, words } from "../words.js";
+import {
+  callQuestion,
+  count,
+  handicaps,
+  isGuess,
+  isSettled,
+  runner,
+  signed,
+  total,
+  withDoubt,
+  words,
+} from "../words.js";
 import { button, colour, seatName } from "./common.js";
 import { typedMark } from "./seat-count.js";
 import { editSeat } from "./seats.js";
@@ -36,7 +47,10 @@ function tile(live, seat, hand) {
       {},
       figure("total", total(seat), "total"),
       scored &&
-        figure("gain", withDoubt(signed(score.score), score.sure), [hand.counted ? "this hand" : "does not count", typedMark(hand, score)]),
+        figure("gain", withDoubt(signed(score.score), score.sure), [
+          hand.counted ? "this hand" : "does not count",
+          typedMark(hand, score),
+        ]),
     ),
     score && !ended && soFar(game, score),
     scored && isSettled(hand) && sum(game, score),

@@ -6,9 +6,10 @@ import { currentHand, isNewDeal, shownSeats } from "../live.js";
 import { button } from "../parts/common.js";
 import { Controls } from "../parts/controls.js";
 import { countForm } from "../parts/counts.js";
+import { flags } from "../parts/flags.js";
 import { whoSatWhere } from "../parts/guesses.js";
 import { headline } from "../parts/headline.js";
-import { flags, notes, tableQuestions } from "../parts/remarks.js";
+import { notes } from "../parts/remarks.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { scorePanels } from "../parts/sheet.js";
 import { drawnTable } from "../parts/table.js";
@@ -34,20 +35,14 @@ export function view(live, invitation) {
     live.role !== "host" && seats.length > 0 && whoAreYou(seats, me),
     whoSatWhere(game, table),
     hand && !(hasGuesses(game) && hand.watched) && countForm(game, hand, mine?.seat),
-    hand && tableQuestions(game, hand),
     scoreboard(live, mine ? [mine, ...seats.filter((seat) => seat !== mine)] : seats, hand),
-    hand && latestFlags(game, hand),
+    hand && flags(live, game, hand),
     (hand?.stage === "playing" || isNewDeal(live)) && table.seats.length > 0
       ? drawnTable(game, table)
       : !hasGuesses(game) && h("div.panels", {}, scorePanels(game, invitation && joining(invitation))),
     hand && notes(hand),
     h(Controls, { live }),
   ];
-}
-
-/** In mid-hand there is room, and attention, for one flag only. */
-function latestFlags(game, hand) {
-  return flags(game, hand.stage === "playing" ? { ...hand, flags: hand.flags.slice(-1) } : hand);
 }
 
 function joining({ code }) {
