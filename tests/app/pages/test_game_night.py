@@ -22,7 +22,7 @@ def save(page, label="Save"):
 
 
 def tile(page, name):
-    return page.get_by_role("article", name=name)
+    return page.get_by_role("article", name=name, exact=True)
 
 
 def total(page, name):

@@ -73,7 +73,7 @@ class Table(RuleBasedStateMachine):
         hand = max(self.dealt)
         row = self.dealt[hand].index(seat)
         counts = [{"seat": seat, "lake": 10 + row, "nertz_left": 0 if row == CALLER else 5}]
-        self.game.correct(hand, counts=counts, callers=[self.dealt[hand][CALLER]], confirmed=True)
+        self.game.correct(hand, counts=counts, callers=[self.dealt[hand][CALLER]])
 
     @precondition(lambda self: not self.is_matched())
     @rule()
