@@ -11,9 +11,10 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from nertz_engine import Feat, Flag, GameResult, HandResult, Seat, Stall, Status
+from nertz_engine import Basis, Feat, Flag, GameResult, HandResult, Seat, Stall, Status
 
 _ROUTINE = {Feat.BURNED: "Burned", Feat.MISSED_PLAY: "Missed plays"}  # Too many to list, so they are counted.
+_RESTS_ON = {Basis.LAID_OUT: "laid out", Basis.TYPED: "typed"}
 
 
 def print_scoreboard(result: GameResult, console: Console | None = None) -> None:
@@ -66,6 +67,7 @@ def _scores(hand: HandResult, seats: Sequence[Seat]) -> Table:
         "Bonus": [f"{score.bonus:+}" if score.bonus else "" for score in hand.scores],
         "Penalty": [str(score.penalty or "") for score in hand.scores],
         "Score": [f"{score.score}{'' if score.sure else '?'}" for score in hand.scores],
+        "Counts": [_RESTS_ON.get(score.rests_on, "") for score in hand.scores],
         "Plays a minute": [f"{score.plays_a_minute:.0f}" if score.plays_a_minute else "" for score in hand.scores],
     }
     return _table({heading: cells for heading, cells in columns.items() if any(cells)})

@@ -19,6 +19,7 @@ _MISDEALT = (0.02, 0.002)  # Likelihoods of a pile dealt one card off, and furth
 _MOST_UNSEEN = 3  # A pile that went bare with more cards than this uncounted was picked up, not played out.
 _LANDING_SECONDS = 2.0
 _RULED_OUT = 1e-3
+_MOST = 0.75
 
 
 class SeatCounts:
@@ -53,12 +54,6 @@ class SeatCounts:
     def knows_nertz(self) -> bool:
         """Whether someone has counted the Nertz pile, or it is plainly empty."""
         return self.answer.nertz_left is not None or self.is_out
-
-    @property
-    def basis(self) -> Basis:
-        if self.knows_lake or self.answer.nertz_left is not None:
-            return Basis.TYPED
-        return Basis.LAID_OUT if any(self.spreads) else Basis.FOLLOWED
 
     def likelihoods(self, *, with_spreads: bool) -> CountTable:
         """What is known directly, as the solver takes it. A number that was typed overrules a spread."""
@@ -109,7 +104,15 @@ class SeatCounts:
         elif (is_incomplete and not self.spreads.nertz) or self.was_picked_up:
             left_range = min(int(self._still_shows), left), left_range[1]
         lake_range = None if self.knows_lake else (fewest.lake, most.lake)
-        return Count(self._seat, lake, left, lake_range=lake_range, nertz_range=left_range, rests_on=self.basis)
+        rests_on = self._basis(lake, left)
+        return Count(self._seat, lake, left, lake_range=lake_range, nertz_range=left_range, rests_on=rests_on)
+
+    def _basis(self, lake: int, left: int) -> Basis:
+        if self.knows_lake or self.answer.nertz_left is not None:
+            return Basis.TYPED
+        counts = zip(self.spreads, (left, lake), strict=True)
+        shows_most = any(spread and spread.count >= _MOST * count for spread, count in counts)
+        return Basis.LAID_OUT if shows_most else Basis.FOLLOWED
 
     def _stated(self) -> CountTable:
         lake, left, size = self.answer.lake, self.answer.nertz_left, self._size

@@ -33,15 +33,13 @@ class Laying:
     tracklets: list[Tracklet] = field(default_factory=list)
     lying: Sequence[Tracklet] = ()
     """As of the last look that found anything new."""
-    cards: Sequence[Tracklet] = ()
-    """The best tracklet of each card."""
-    _rows: list[Spread] | None = None
+    _sorted: tuple[list[Tracklet], list[Spread]] | None = None
 
     def see(self, tracklets: Sequence[Tracklet], lying: Sequence[Tracklet]) -> None:
         self.lying = lying
         if new := [tracklet for tracklet in dict.fromkeys(tracklets) if tracklet not in self.tracklets]:
             self.tracklets += new
-            self.cards, self._rows = _distinct(self.tracklets), None
+            self._sorted = None
 
     def beside(self, other: Laying) -> Laying:
         """The two as one."""
@@ -50,18 +48,24 @@ class Laying:
         return both
 
     @property
+    def cards(self) -> list[Tracklet]:
+        """The best tracklet of each card."""
+        return self._cards_and_rows()[0]
+
+    @property
     def rows(self) -> list[Spread]:
-        self._rows = self._rows or find_spreads(self.cards)
-        return self._rows
+        return self._cards_and_rows()[1]
 
     @property
     def when(self) -> Span:
         """From when most of it was down, until most of it was last in view."""
-        return Span(median(card.first for card in self.cards), median(tracklet.last for tracklet in self.lying))
+        return Span(
+            median(one.first for one in self.tracklets[: len(self.lying)]), median(one.last for one in self.lying)
+        )
 
     @property
     def has_rested(self) -> bool:
-        is_let_go = 2 * sum(card.let_go for card in self.cards) > len(self.cards)
+        is_let_go = 2 * sum(tracklet.let_go for tracklet in self.lying) > len(self.lying)
         return is_let_go and self.when.latest > self.when.earliest + _RESTED_SECONDS
 
     @property
@@ -72,6 +76,16 @@ class Laying:
     def middle(self) -> Vector:
         middle: Vector = np.mean([card.at for card in self.cards], axis=0)
         return middle
+
+    def _cards_and_rows(self) -> tuple[list[Tracklet], list[Spread]]:
+        """A whole card that lies on its own beside a row is the top of some other pile."""
+        if not self._sorted:
+            rows = find_spreads(cards := _distinct(self.tracklets))
+            apart = {row.cards[0] for row in rows if len(row.cards) == 1 and cards[row.cards[0]].whole}
+            if apart and any(len(row.cards) > 1 for row in rows):
+                rows = find_spreads(cards := [card for number, card in enumerate(cards) if number not in apart])
+            self._sorted = cards, rows
+        return self._sorted
 
 
 class LayingFinder:
