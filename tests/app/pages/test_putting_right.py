@@ -40,3 +40,13 @@ def test_partners_can_be_rotated_after_the_next_games_rules_were_picked(server, 
     press(page, "Pick players…")
     press(page, "Rotate partners")
     expect(page.get_by_role("list", name="Seats").get_by_role("listitem")).to_have_text(["Ann & Di", "Bo & Cy"])
+
+
+def test_a_player_who_was_seated_by_mistake_is_removed_from_the_seats_dialog(server, open_page, scripted):
+    scripted.start(server.session, ("Ann", "Bo", "Typo"))
+    page = open_page(f"{server.url}/#/setup")
+    for label in ("Typo", "Typo is a mistake…", "Save"):
+        press(page, label)
+    page.get_by_role("link", name="Go to the scoreboard").click()
+    expect(page.get_by_role("article")).to_have_count(2)
+    assert [person.name for person in server.session.snapshot.roster.people] == ["Ann", "Bo"]

@@ -52,7 +52,13 @@ function sighting(game, hand, { t, text, status, outcome, moment, focus, ring })
 function decision(game, hand, own) {
   const open = own.filter(({ status }) => status === "open");
   const ruleAll = (remedyOf) => {
-    const ruling = (flag) => ({ t: flag.t, seat: flag.seat, foul: flag.foul, card: flag.card, ...remedyOf(flag) });
+    const ruling = (flag) => ({
+      t: Math.max(flag.t, 0),
+      seat: flag.seat,
+      foul: flag.foul,
+      card: flag.card,
+      ...remedyOf(flag),
+    });
     return command(game, "rule_together", { hand: hand.id, rulings: open.map(ruling) });
   };
   // The second click of a double click would land on whichever button has taken the place of the first.
