@@ -174,13 +174,13 @@ def test_the_referees_phone_dismisses_a_flag_and_the_player_is_seen_to_be_cleare
     phone = open_page(page.locator(".invitation code").inner_text(), phone=True)
     expect(page.get_by_text("A phone is the referee's.")).to_be_visible()
     page.goto(f"{server.url}/#/game/{recording.id}")
-    expect(page.locator(".flag")).to_contain_text("Seat 1: possible slide-under.")
+    expect(page.locator(".flag")).to_contain_text("It looks as if Seat 1 tucked")
 
     phone.get_by_role("link", name="Review").click()
     phone.get_by_role("link", name="demo.mp4").click()
     phone.get_by_label("Disputes").get_by_role("button").click()
     button(phone, "Dismiss").click()
-    expect(page.locator(".flag")).to_contain_text("Seat 1: no foul.")
+    expect(page.locator(".flag")).to_have_attribute("data-status", "dismissed")
     expect(phone.locator(".changes")).to_contain_text("by the referee")
 
 
