@@ -141,7 +141,7 @@ class Scripted:
         self.correct(self.now.record.next_hand, counts=counts, callers=callers, left_out=left_out)
 
     def correct(self, hand=1, **fields):
-        self.do(CorrectHand, hand=hand, confirmed=True, **fields)
+        self.do(CorrectHand, hand=hand, **{"confirmed": True} | fields)
 
     def count(self, seat, hand=1, **counts):
         self.correct(hand, counts=[Counted(seat=seat, **counts)])

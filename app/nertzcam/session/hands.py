@@ -150,14 +150,6 @@ class CorrectHand(Command):
             yield Marked(mark=self.mark)
 
 
-class MarkNextHand(CorrectHand):
-    kind: Literal["mark_next_hand"] = "mark_next_hand"  # type: ignore[assignment]
-
-
-class TypeHand(CorrectHand):
-    kind: Literal["type_hand"] = "type_hand"  # type: ignore[assignment]
-
-
 def _is_as_shown(count: Counted, score: SeatScore) -> bool:
     return all(getattr(score, name) == given for name, given in count.given().items())
 

@@ -71,7 +71,7 @@ class Session:
         self.keep_room()
         with self._writing:
             if is_new := not self._has_done(command):
-                command.carry_out(draft := Draft(self.snapshot, self._load, by, command.id))
+                command.run(draft := Draft(self.snapshot, self._load, by, command.id))
                 self._commit(draft)
                 self._done.append(command.id)
         return is_new

@@ -1,4 +1,4 @@
-"""Random commands, camera reports, undos, repeats and restarts, over a live game, a finished one and a recording."""
+"""Random commands, camera reports, undos, repeats and restarts, over live games, a score sheet and a recording."""
 
 import os
 from contextlib import suppress
@@ -19,6 +19,7 @@ from hypothesis.stateful import (
 )
 
 from nertz_engine import NNA, InputError, Remedy, judge_game, parse_game, write_game
+from nertz_engine.rules import SCORE_SHEET
 from nertzcam.output.game_json import card_name
 from nertzcam.record import Stage, judge
 from nertzcam.record.changes import Accused, ActualPlay, Added, Ballot, Corrected, Counted, Ruled, Undone
@@ -36,7 +37,7 @@ from nertzcam.session.people import EditPerson
 from nertzcam.session.players import AddSeat, CorrectPlayers, SetSeat, Sit, SwapSeats
 from nertzcam.session.recordings import add_part
 from nertzcam.session.reports import add_recorded_hand, begin_hand, move_place, revise_hand
-from nertzcam.session.rules import ChooseRules
+from nertzcam.session.rules import ChooseRecordingRules, ChooseRules
 from nertzcam.store.listing import listing_of
 
 EXAMPLES = int(os.environ.get("NERTZCAM_TEST_EXAMPLES", "25"))
@@ -62,6 +63,7 @@ ENDINGS = [
     '30 1 call doubtful\n30 0 question "Count."\ncount 0 lake_between 1 2\ncount 1 nertz 0 lake_between 1 2',
     '30 1 call doubtful\n30 question "Who called?"\ncount 0 lake 9 nertz 0\ncount 1 lake 12 nertz 0',
     "30 1 call doubtful\ncount 1 lake 1 nertz 0\ncount 0 lake 2\ncount 2 lake 1",
+    "30 1 call doubtful\ncount 0 lake_between 2 2 nertz_between 11 11\ncount 1 nertz 0",
 ]
 ACCOUNTS = [parse_game(PLAYS + ending).hands[0] for ending in ENDINGS]
 
@@ -178,6 +180,10 @@ def check_promises(command, before, after):
     entries = after.record.log[len(before.record.log) :]
     if totals(after) != totals(before):
         assert any(entry.can_be_undone or isinstance(entry.changes[0], Undone) for entry in entries), "no undo"
+        assert log_lines(after) != log_lines(before), "no line in Changes"
+    if not command.confirmed:
+        assert before.result.winner in (None, after.result.winner), "a win was taken away unasked"
+        assert not hands_that(before, True) & hands_that(after, False), "a hand was dropped unasked"
     if not (isinstance(command, CorrectHand) and command.game == before.id and (was := before.hand(command.hand))):
         return
     hand = after.hand(command.hand)
@@ -214,6 +220,8 @@ class Evening(RuleBasedStateMachine):
         for place in SEATS:
             self.session.write(move_place, recording, place, (300 * place, 100))
         self.session.write(add_recorded_hand, recording, chance.choice(ACCOUNTS))
+        sheet = self.scripted.start(self.session, ("Ann", "Bo", "Cy"), replace(NNA, name=SCORE_SHEET, hands=1))
+        sheet.type_in((5, 0), (4, 2), (0, 9))
         for is_won in chance.sample([True, False], 2):
             game = self.scripted.start(self.session, ("Ann", "Bo", "Cy"), replace(NNA, name="house", target=TARGET))
             game.type_in((TARGET if is_won else 5, 0), (4, 2), (0, 9))
@@ -255,6 +263,43 @@ class Evening(RuleBasedStateMachine):
         assert not self.session.do(chance.choice(self.done))
         assert self.session.snapshot is before
 
+    @rule(chance=CHANCE)
+    def dispute_a_vote(self, chance):
+        """Neither a voter's later accusation nor a failed vote on a further remedy changes what a vote decided."""
+        game, draft = self.any_game(chance.choice), self.draft()
+        first_plays = [(hand, known.now) for hand in game.hands[-1:] for known in hand.plays[:1] if known.now]
+        for hand, play in first_plays:
+            charge = {"t": play.t, "seat": play.seat, "card": card_name(play.cards[0]), "foul": "illegal_lake"}
+            voter, points = (play.seat + 1) % 3, []
+            with suppress(InputError):  # The voter may be involved already.
+                for decision in (
+                    Ruled(**charge, remedy="deduct", points=7, vote=Ballot(ayes=(voter,), noes=())),
+                    Ruled(**charge, remedy="void", vote=Ballot(ayes=(), noes=(voter,))),
+                    Accused(**charge, by=voter),
+                ):
+                    Decide(game=game.id, hand=hand.id, decision=decision, confirmed=True).carry_out(draft)
+                    points.append([score.score for score in draft.game(game.id).hand(hand.id).result.scores])
+            assert points == points[:1] * len(points)
+
+    @rule()
+    def save_a_count_and_remove_a_play(self):
+        """A count that was saved as shown is confirmed, so it outweighs the plays."""
+        hands = [(game, hand) for game in self.games().values() for hand in game.hands if hand.plays and not hand.moved]
+        plays = [(game, hand, known) for game, hand in hands[:2] for known in hand.plays]
+        for game, hand, known in plays:
+            draft, common = self.draft(), {"game": game.id, "hand": hand.id, "confirmed": True}
+            for score in (one for one in hand.result.scores if one.seat == known.first.seat and one.points is None):
+                with suppress(InputError):
+                    counted = Counted(seat=score.seat, lake=score.lake, nertz_left=score.nertz_left)
+                    CorrectHand(**common, counts=[counted]).carry_out(draft)
+                    Decide(**common, decision=Corrected(play=known.id, truth=None)).carry_out(draft)
+                    after = draft.game(game.id).hand(hand.id).result.scores
+                    assert (score.seat, score.lake, score.nertz_left) in [(s.seat, s.lake, s.nertz_left) for s in after]
+
+    @rule(name=st.sampled_from(["casual", "nna"]))
+    def choose_the_recordings_rules(self, name):
+        self.send(ChooseRecordingRules(game=self.session.snapshot.recordings()[0].id, name=name))
+
     @rule()
     def restart(self):
         before, current = self.games(), self.session.current.id
@@ -268,6 +313,10 @@ class Evening(RuleBasedStateMachine):
         self.done = [command for command in self.done if (command.game, command.id) in logged]
 
     @invariant()
+    def no_game_is_played_by_a_score_sheets_rules(self):
+        assert self.session.current.rules.name != SCORE_SHEET
+
+    @invariant()
     def what_is_shown_is_what_the_log_gives(self):
         for game in set(self.games().values()) - self.checked:
             self.checked.add(game)
@@ -278,7 +327,8 @@ class Evening(RuleBasedStateMachine):
             assert [seat.total for seat in shown(game)[0].seats] == [seat.total for seat in exported.standings]
             for hand in game.hands:
                 for score in hand.result.scores:
-                    assert not score.sure or -2 * hand.rules.nertz_pile_for(score.seat) <= (score.points or 0) <= 52
+                    is_possible = -2 * hand.rules.nertz_pile_for(score.seat) <= (score.points or 0) <= 52
+                    assert is_possible or not score.sure or game.rules.name == SCORE_SHEET
                     assert (score.rests_on == "typed") == (score.seat in hand.answers.counts)
             for hand in game.hands[-2:]:
                 Timeline(game, hand, None).moments()

@@ -8,9 +8,11 @@ from nertz_engine import InputError, judge_game, parse_game, write_game
 from nertzcam.record import Stage
 from nertzcam.server.history_view import view_history
 from nertzcam.session import UnconfirmedError
+from nertzcam.session.decisions import UndoEntry
 from nertzcam.session.games import FinishGame, NextGame
+from nertzcam.session.hands import CorrectHand
 from nertzcam.session.people import EditPerson
-from nertzcam.session.players import AddSeat
+from nertzcam.session.players import AddSeat, SwapSeats
 
 
 @pytest.fixture
@@ -72,3 +74,34 @@ def test_a_head_start_in_mid_game_can_be_undone_and_then_stays_undone(game):
     game.undo()
     game.do(AddSeat, players=["Cy"])
     assert (game.totals, game.now.is_won) == ([74, 29, 0], False)
+
+
+@pytest.mark.parametrize(
+    ("command", "fields", "consequence"),
+    [
+        (EditPerson, {"person": "Bo", "handicap": {"head_start": 50}}, "Bo would win, with 105. .* before hand 3"),
+        (EditPerson, {"person": "Ann", "handicap": {"head_start": 26}}, "^Ann would win, with 100.$"),
+    ],
+)
+def test_a_head_start_that_would_end_the_game_asks_first(game, session, command, fields, consequence):
+    before = session.snapshot
+    with pytest.raises(UnconfirmedError, match=consequence):
+        game.do(command, **fields)
+    assert session.snapshot is before
+
+
+def test_a_correction_that_would_end_the_game_at_an_earlier_hand_asks_first(game):
+    game.count(1, hand=1, points=52)
+    with pytest.raises(UnconfirmedError, match="before hand 3"):
+        game.do(CorrectHand, hand=2, counts=[{"seat": 1, "points": 48}])
+
+
+@pytest.mark.parametrize(
+    ("command", "fields"),
+    [(UndoEntry, {"entry": 4}), (CorrectHand, {"hand": 4, "mark": "void"}), (SwapSeats, {"hand": 4, "seats": (0, 1)})],
+)
+def test_any_command_that_would_take_a_win_away_asks_first(game, command, fields):
+    game.see("30 0 call doubtful\ncount 0 lake 20 nertz 0\ncount 1 lake 1 nertz 1")
+    game.count(0, hand=1, lake=18)
+    with pytest.raises(UnconfirmedError, match="Ann would no longer have won"):
+        game.do(command, **fields)

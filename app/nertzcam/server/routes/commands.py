@@ -12,7 +12,7 @@ from nertzcam.session.buttons import Press
 from nertzcam.session.command import Command, Rank
 from nertzcam.session.decisions import AwardRace, Decide, RuleTogether, UndoEntry
 from nertzcam.session.games import ContinueGame, DeleteGame, FinishGame, NextGame
-from nertzcam.session.hands import CorrectHand, MarkNextHand, TypeHand
+from nertzcam.session.hands import CorrectHand
 from nertzcam.session.people import AddPerson, EditPerson, MergePeople, RemovePerson, SeparatePerson
 from nertzcam.session.players import AddSeat, CheckSeats, CorrectPlayers, SetSeat, Sit, SwapSeats
 from nertzcam.session.rules import ChooseRecordingRules, ChooseRules, DeleteRules
@@ -20,7 +20,7 @@ from nertzcam.session.rules import ChooseRecordingRules, ChooseRules, DeleteRule
 router = APIRouter()
 
 AnyCommand = (
-    (Press | CorrectHand | MarkNextHand | TypeHand | Decide | RuleTogether | AwardRace | UndoEntry)
+    (Press | CorrectHand | Decide | RuleTogether | AwardRace | UndoEntry)
     | (AddSeat | SetSeat | CorrectPlayers | CheckSeats | Sit | SwapSeats)
     | (AddPerson | EditPerson | MergePeople | SeparatePerson | RemovePerson)
     | (ChooseRules | ChooseRecordingRules | DeleteRules | NextGame | FinishGame | ContinueGame | DeleteGame)

@@ -18,7 +18,7 @@ export function countForm(game, hand, mine) {
   return hand.stage !== "playing" && h(OnThePage, { key: `${game.id} ${hand.id}`, game, hand, mine });
 }
 
-/** The form in a dialog. With `only`, that seat alone is shown, and saving confirms its counts even if unchanged. */
+/** The form in a dialog, where saving it unchanged confirms the camera's counts. With `only`, it has that seat alone. */
 export function correctHand(game, hand, only = null) {
   ask({
     title: `Count hand ${hand.number}`,
@@ -32,8 +32,6 @@ export function countNextHand(game) {
   const scores = game.seats.filter(({ playing }) => playing).map(({ seat }) => blankScore(seat));
   correctHand(game, { ...game.next_hand, scores, callers: [], questions: [] });
 }
-
-export { countNextHand as typeInHand };
 
 async function save(game, hand, form) {
   const newcomer = form.has("newcomer") ? await peopleIn(game, form) : undefined;
@@ -56,8 +54,8 @@ function OnThePage({ game, hand, mine }) {
   };
   return h(
     "form.count-form.stack",
-    { "aria-label": `Count hand ${hand.number}`, onsubmit, oninput: () => setTyping(true) },
-    h(Counts, { key: round, game, hand, mine, only: null }),
+    { "aria-label": `Count hand ${hand.number}`, onsubmit, "data-typing": isTyping },
+    h(Counts, { key: round, game, hand, mine, only: null, setTyping }),
     h("div.row.saving", {}, h("button.primary", {}, "Save"), isTyping && button("Cancel", clear)),
   );
 }
@@ -71,13 +69,13 @@ function InADialog({ game: first, hand, only }) {
     const timer = setInterval(refresh, REFRESH_MS);
     return () => clearInterval(timer);
   }, []);
-  return h(Counts, { game, hand: game.hands.find(({ id }) => id === hand.id) ?? hand, only });
+  return h(Counts, { game, hand: game.hands.find(({ id }) => id === hand.id) ?? hand, only, confirms: hand.watched });
 }
 
-function Counts({ game, hand, mine, only }) {
+function Counts({ game, hand, mine, only, confirms, setTyping }) {
   const [typed, setTyped] = useState({});
   const [plays, setPlays] = useState({});
-  const [isNet, setNet] = useState(() => hand.scores.some(({ points }) => points !== null));
+  const [isNet, setNet] = useState(() => hand.scores.every(({ points }) => points !== null));
   const [mark, setMark] = useState(null);
   const isWhole = only === null;
 
@@ -95,6 +93,9 @@ function Counts({ game, hand, mine, only }) {
     left_out: numbers.filter((seat) => plays[seat] === false && scoreOf(seat)),
     mark,
   };
+  const isUnchanged = Object.values(said).every((part) => !part?.length);
+  useEffect(() => setTyping?.(!isUnchanged), [isUnchanged]);
+  if (confirms && isUnchanged) said.counts = rows.map(({ shown }) => shown).filter(Boolean);
 
   const callers = seatsWith(({ called }) => called).length;
   const fields = (row) =>

@@ -31,14 +31,17 @@ export function seatCount(game, hand, score, typed, { isNet, isWhole }) {
   const text = Object.fromEntries(
     names.map((name) => [name, typed[name] ?? (isAsked(name) ? "" : `${known[name] ?? ""}`)]),
   );
-  const given = names.filter((name) => text[name] !== "" && (name in typed || !isWhole));
-  const counts = given.length > 0 && { seat, ...Object.fromEntries(given.map((name) => [name, Number(text[name])])) };
+  const filled = names.filter((name) => text[name] !== "");
+  const asCounts = (given) =>
+    given.length > 0 && { seat, ...Object.fromEntries(given.map((name) => [name, Number(text[name])])) };
+  const counts = asCounts(filled.filter((name) => name in typed || !isWhole));
+  const shown = filled.length === names.length && asCounts(names);
 
   const mayClaim = isWhole && !callQuestion(hand);
   const hasGoneOut = score.blank && text.nertz_left === "0" ? true : null;
   const claim = mayClaim ? (typed.called ?? hasGoneOut) : null;
   const called = claim ?? hand.callers.includes(seat);
-  return { seat, score, asked, known, text, counts, mayClaim, claim, called };
+  return { seat, score, asked, known, text, counts, shown, mayClaim, claim, called };
 }
 
 /** The camera's figures for a seat that is only a guess may be someone else's. */

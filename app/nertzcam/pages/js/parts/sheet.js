@@ -6,13 +6,14 @@ import { number, signed, withDoubt } from "../words.js";
 import { chart } from "./chart.js";
 import { button, panel, seatName } from "./common.js";
 import { correctHand } from "./counts.js";
+import { isFlagged } from "./flags.js";
 import { typedMark } from "./seat-count.js";
 import { eveningSummary } from "./summary.js";
 
 const MARKS = { warm_up: "warm-up", void: "void" };
 
 /** The summary, the chart, the sheet and the highlights, for those that have anything to show. `aside` goes with the last. */
-export function scorePanels(game, aside) {
+export function scorePanels(game, aside, mayEdit = true) {
   const ended = game.hands.filter((hand) => hand.stage !== "playing");
   const feats = ended.filter((hand) => hand.counted).flatMap((hand) => hand.highlights.map(({ text }) => [hand, text]));
   const highlights = [...feats, ...bestHand(game)].map(([hand, text]) =>
@@ -21,7 +22,7 @@ export function scorePanels(game, aside) {
   return [
     eveningSummary(game),
     ended.some((hand) => hand.counted) && panel("Running totals", chart(game)),
-    ended.length > 0 && panel("Score sheet", sheet(game, ended)),
+    ended.length > 0 && panel("Score sheet", sheet(game, ended, mayEdit)),
     h("div.stack", {}, aside, highlights.length > 0 && panel("Highlights", h("ul.highlights", {}, highlights))),
   ];
 }
@@ -31,11 +32,11 @@ function bestHand(game) {
     .filter((hand) => hand.counted)
     .flatMap((hand) => hand.scores.map((score) => ({ hand, ...score })));
   const [best] = all.sort((a, b) => b.score - a.score);
-  if (!best?.sure || best.score <= 0 || game.hands.length < 2) return [];
+  if (!best?.sure || best.score <= 0 || game.hands.length < 2 || isFlagged(best.hand, best.seat)) return [];
   return [[best.hand, `${game.seats[best.seat].name} had the best hand, with ${best.score}.`]];
 }
 
-function sheet(game, hands) {
+function sheet(game, hands, mayEdit) {
   const seats = scoredSeats(game);
   const cell = (hand, { seat }) => {
     const score = hand.scores.find((each) => each.seat === seat);
@@ -57,11 +58,7 @@ function sheet(game, hands) {
       { key: hand.number, class: !hand.counted && "uncounted" },
       h("th", { scope: "row" }, hand.number, !hand.counted && h("small", {}, ` ${mark ?? "after the win"}`)),
       seats.map((seat) => cell(hand, seat)),
-      h(
-        "td",
-        {},
-        button(h("span", {}, "Edit"), () => correctHand(game, hand), edit),
-      ),
+      h("td", {}, mayEdit && button(h("span", {}, "Edit"), () => correctHand(game, hand), edit)),
     );
   };
   const headStarts =

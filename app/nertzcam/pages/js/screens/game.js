@@ -3,15 +3,16 @@
 import { address, command, get, send } from "../api.js";
 import { confirmDelete } from "../dialog.js";
 import { h } from "../dom.js";
-import { button, panel, seatName } from "../parts/common.js";
+import { button, menu, panel, seatName } from "../parts/common.js";
 import { countForm } from "../parts/counts.js";
-import { flags, notes, tableQuestions } from "../parts/remarks.js";
+import { flags } from "../parts/flags.js";
+import { whoSatWhere } from "../parts/guesses.js";
+import { notes } from "../parts/remarks.js";
 import { sum } from "../parts/scoreboard.js";
 import { typedMark } from "../parts/seat-count.js";
 import { scorePanels } from "../parts/sheet.js";
+import { canChange } from "../rights.js";
 import { signed, when, withDoubt } from "../words.js";
-
-const FORMATS = { csv: "Spreadsheet (CSV)", json: "JSON", notation: "Notation" };
 
 export const tab = "history";
 export const refreshMs = 3000;
@@ -22,19 +23,25 @@ export async function load(_live, id) {
 }
 
 export function view(live, { game, videos }) {
-  const exports = Object.entries(FORMATS).map(([format, label]) =>
-    h("a.button", { href: `/api/v1/games/${game.id}/export?format=${format}`, download: true }, label),
-  );
+  const mayChange = canChange(live, game);
+  const link = (format, label) =>
+    h("a.button", { href: `/api/v1/games/${game.id}/export?format=${format}`, download: true }, label);
+  const exports = [
+    link("csv", "Spreadsheet (CSV)"),
+    menu("For developers", link("json", "JSON"), link("notation", "Notation")),
+  ];
   return [
     h("div.headline", {}, h("h1", {}, when(game.started)), h("p", {}, game.outcome)),
-    h(
-      "div.row.apart",
-      {},
-      h("div.row", {}, h("span.muted", {}, "Export"), exports),
-      live.role === "host" && hostButtons(live, game, videos),
-    ),
-    h("div.panels", {}, scorePanels(game)),
-    game.hands.filter((hand) => hand.stage !== "playing").map((hand) => handPanel(game, hand, videos)),
+    mayChange && whoSatWhere(game),
+    mayChange &&
+      h(
+        "div.row.apart",
+        {},
+        h("div.row", {}, h("span.muted", {}, "Export"), exports),
+        live.role === "host" && hostButtons(live, game, videos),
+      ),
+    h("div.panels", {}, scorePanels(game, null, mayChange)),
+    game.hands.filter((hand) => hand.stage !== "playing").map((hand) => handPanel(live, game, hand, videos)),
   ];
 }
 
@@ -62,7 +69,7 @@ function hostButtons(live, game, videos) {
   );
 }
 
-function handPanel(game, hand, videos) {
+function handPanel(live, game, hand, videos) {
   const link = ({ name }, index) =>
     h(
       "a",
@@ -74,23 +81,24 @@ function handPanel(game, hand, videos) {
     h(
       "div.sums",
       {},
-      hand.scores.map((score) =>
-        h(
-          "div",
-          {},
+      hand.scores
+        .filter(({ blank }) => !blank)
+        .map((score) =>
           h(
-            "h3.row.apart",
+            "div",
             {},
-            seatName(game.seats[score.seat]),
-            h("span", {}, withDoubt(signed(score.score), score.sure), typedMark(hand, score)),
+            h(
+              "h3.row.apart",
+              {},
+              seatName(game.seats[score.seat]),
+              h("span", {}, withDoubt(signed(score.score), score.sure), typedMark(hand, score)),
+            ),
+            sum(game, score),
           ),
-          sum(game, score),
         ),
-      ),
     ),
-    countForm(game, hand),
-    tableQuestions(game, hand),
-    flags(game, hand),
+    canChange(live, game) && countForm(game, hand),
+    flags(live, game, hand),
     notes(hand),
     h(
       "div.row",
