@@ -8,6 +8,7 @@ from nertz_engine import Call, Count, Event, Hand, Lake, Note, Play, Question, S
 from nertz_vision.inference.doubts import unsure
 from nertz_vision.inference.pile_locations import PileLocations
 from nertz_vision.inference.view import VisibleTable
+from nertzcam.live.laid_out import with_laid_out
 from nertzcam.record import HandRecord, JudgedGame, Stage
 from nertzcam.record.renumbering import shifted
 
@@ -30,8 +31,7 @@ class Interrupted:
     @staticmethod
     def find(game: JudgedGame, faces: int) -> "Interrupted | None":
         """`faces` is how many cards lie face up."""
-        is_recent = time.time() < game.record.touched + _LONGEST_BREAK_SECONDS
-        if not (game.hands and game.hands[-1].stage is Stage.CUT and is_recent and faces >= _LEAST_FACES):
+        if not (was_just_played(game) and game.hands[-1].stage is Stage.CUT and faces >= _LEAST_FACES):
             return None
         hand = game.hands[-1]
         has_same_places = all(first <= hand.id for first in game.guessed.values())
@@ -47,24 +47,27 @@ class Interrupted:
         earlier, known = self._earlier.account, self._earlier.where
         if not set(rest.seats) <= set(earlier.seats):
             rest, where = Hand(), None
+        rest = shifted(rest, self.clock_shift)
         events = (
             *(event for event in earlier.events if not isinstance(event, Call | Question | Note)),
-            *(
-                self._on_new_pile(e)
-                for e in shifted(rest, self.clock_shift).events
-                if isinstance(e, Play | Call | Stall)
-            ),
+            *(self._on_new_pile(event) for event in rest.events if isinstance(event, Play | Call | Stall)),
         )
         hand = replace(earlier, events=events, counts=tuple(Count(seat) for seat in earlier.seats))
         if known and where:
             known = replace(known, lake=known.lake | {n + self._first_new_pile: at for n, at in where.lake.items()})
-        return unsure(hand, self.clock_shift, "The camera stopped in mid-hand, so no count is sure."), known
+        hand = unsure(hand, self.clock_shift, "The camera stopped in mid-hand, so the plays give no sure count.")
+        return with_laid_out(hand, rest, self._earlier.dealt_under), known
 
     def _on_new_pile(self, event: Event) -> Event:
         """The referee numbers the lake's piles afresh."""
         if isinstance(event, Play) and isinstance(event.target, Lake) and event.target.pile is not None:
             return replace(event, target=Lake(event.target.pile + self._first_new_pile))
         return event
+
+
+def was_just_played(game: JudgedGame) -> bool:
+    """Whether the cards of its last hand may well be on the table still."""
+    return bool(game.hands) and time.time() < game.record.touched + _LONGEST_BREAK_SECONDS
 
 
 def is_new_deal(table: VisibleTable) -> bool:

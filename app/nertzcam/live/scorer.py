@@ -8,10 +8,11 @@ from nertz_vision.inference import Answer, Referee
 from nertz_vision.inference.call.progress import CALL_STANDS_SECONDS
 from nertz_vision.inference.call.shouts import ShoutDetector
 from nertz_vision.inference.doubts import after_buttons, unsure, without_early_question
-from nertz_vision.inference.view import VisibleTable
+from nertz_vision.inference.view import VisibleSpread, VisibleTable
 from nertz_vision.media import Loudness
 from nertz_vision.sightings import Framing, Sighting
-from nertzcam.live.interrupted import Interrupted, is_new_deal
+from nertzcam.live.interrupted import Interrupted, is_new_deal, was_just_played
+from nertzcam.live.laid_out import has_laid_out
 from nertzcam.live.recorder import Segment
 from nertzcam.live.seating import Seating
 from nertzcam.live.visible_cards import visible_cards
@@ -25,6 +26,7 @@ from nertzcam.session.games import for_next_hand
 from nertzcam.session.reports import reopen_hand
 
 _RECORD_ON_SECONDS = 45  # After the call, which is long enough to show the counting.
+_RECORD_IN_DOUBT_SECONDS = 180  # Sorting the lake and laying it out takes longer.
 _FIRST_LOOK_SECONDS = 3
 _NEARLY_OUT = 3  # Nertz cards, of which the camera may have missed some or not seen them land yet.
 _TAKE_UP_SECONDS = 10  # Cards that come into view later than this were not on the table when the camera started.
@@ -40,6 +42,7 @@ class Scorer:
         self._shouts, self._seating = ShoutDetector(), Seating(session)
         self.table = VisibleTable()
         """What lies on the table now, numbered by the game's seats."""
+        self.spreads: list[VisibleSpread] = []
         self.segment: Segment | None = None
         self._open: WatchedHand | None = None
         self._swept: WatchedHand | None = None
@@ -75,9 +78,7 @@ class Scorer:
         """Whether the hand on the table was under way when this referee first saw it."""
         if not (watched := self._open):
             return False
-        return bool(watched.interrupted) or any(
-            t < self._first_seen + 1 for t in _lake_times(watched.account or Hand())
-        )
+        return bool(watched.interrupted) or self._was_under_way(watched.account or Hand())
 
     @property
     def clock_shift(self) -> float:
@@ -123,6 +124,7 @@ class Scorer:
         else:
             self._open_next(game.hands, table, last, moved)
         self.table = self._by_seat(table)
+        self.spreads = latest.by_seat(self.referee.spreads()) if (latest := self._open or self._swept) else []
         self._choose_segment()
 
     def press(self, button: Button, t: float) -> None:
@@ -188,7 +190,7 @@ class Scorer:
 
     def _open_next(self, hands: tuple[Hand, ...], table: VisibleTable, last: bool, moved: bool) -> None:
         self._open, answers = self._taken_up(table), []
-        if not self._open and len(hands) > self._next_index and self._was_played(hands[-1]):
+        if not self._open and len(hands) > self._next_index and self._is_new(hands[-1]):
             # A hand that begins before the awaited button is the one that people ended, and counted.
             answers = self._awaited.withdraw_answers() if self._awaited else []
             self._open = WatchedHand(self._session, len(hands) - 1, self._session.write(for_next_hand).game.id)
@@ -218,7 +220,7 @@ class Scorer:
             was_played = watched.progress.quiet_since < math.inf
         else:
             is_gone = is_swept or (not account and not table.seats)  # What the referee took for a hand may be none.
-            was_played = bool(account and self._was_played(account)) and not (
+            was_played = bool(account and (self._was_played(account) or has_laid_out(account))) and not (
                 moved and watched.progress.quiet_since == math.inf
             )
         if not is_gone:
@@ -243,13 +245,22 @@ class Scorer:
             watched.place_of = self._seating.places(self._session.current, hand.seats)
         hand = after_buttons(renumbered(hand, watched.place_of), progress, self.now)
         if not closed_as:
+            if has_laid_out(hand) and self.has_missed_play and not progress.is_over:
+                progress.stop(self.now)  # The call was among what was missed.
             progress.follow(hand, self._rules, self.now, self._shouts)
             hand = _uncounted(hand, self.now) if watched.is_catching_up else without_early_question(hand, self.now)
         hand = replace(hand, start=max(hand.start, self._began))
         watched.report(hand, closed_as or watched.stage, where and relocated(where, watched.place_of))
 
-    def _was_played(self, hand: Hand) -> bool:
+    def _is_new(self, hand: Hand) -> bool:
         """Cards that were left lying from an earlier hand, as after a restart, must not be scored again."""
+        may_be_the_last = self._was_under_way(hand) and was_just_played(self._session.current)
+        return self._was_played(hand) or (has_laid_out(hand) and not may_be_the_last)
+
+    def _was_under_way(self, hand: Hand) -> bool:
+        return any(t < self._first_seen + 1 for t in _lake_times(hand))
+
+    def _was_played(self, hand: Hand) -> bool:
         return any(t > self._first_seen + _FIRST_LOOK_SECONDS for t in _lake_times(hand))
 
     def _faces_up(self) -> int:
@@ -268,12 +279,12 @@ class Scorer:
     def _choose_segment(self) -> None:
         if not (watched := self._open):
             self.segment = (self.segment or Segment()) if self.table.seats else None
-        elif (
-            watched.hand_id and watched.is_at_the_table and self.now < watched.progress.quiet_since + _RECORD_ON_SECONDS
+        elif (hand := watched.judged) and self.now < watched.progress.quiet_since + (
+            _RECORD_IN_DOUBT_SECONDS if hand.questions else _RECORD_ON_SECONDS
         ):
             self.segment = self.segment or Segment()
             self.segment.clock_shift = watched.clock_shift
-            self.segment.hand = watched.game_id, watched.hand_id
+            self.segment.hand = watched.game_id, hand.id
         else:
             self.segment = None
 

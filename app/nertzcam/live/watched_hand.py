@@ -1,15 +1,18 @@
 """One hand as the referee counts it, tied to its record in the game."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from nertz_engine import Hand
 from nertz_vision.inference import Answer
 from nertz_vision.inference.call.progress import HandProgress
 from nertz_vision.inference.pile_locations import PileLocations
+from nertz_vision.inference.view import VisibleSpread
 from nertzcam.live.interrupted import Interrupted
+from nertzcam.live.laid_out import with_laid_out
 from nertzcam.record import JudgedHand, Stage
 from nertzcam.record.changes import Called, Change, Counted, PlayedOn
+from nertzcam.record.renumbering import renumbered, shifted
 from nertzcam.session import Session
 from nertzcam.session.places import ask_about_strangers
 from nertzcam.session.reports import begin_hand, revise_hand
@@ -66,8 +69,16 @@ class WatchedHand:
         self.session.write(ask_about_strangers, self.game_id)
 
     def report_stage(self, stage: Stage) -> None:
+        """The plays stay as they were last reported."""
         if hand := self.judged:
-            self.session.write(revise_hand, self.game_id, hand.id, hand.record.account, stage)
+            later = shifted(renumbered(self.account or Hand(), self.place_of), self.clock_shift)
+            account = with_laid_out(hand.record.account, later, hand.rules)
+            self.session.write(revise_hand, self.game_id, hand.id, account, stage)
+
+    def by_seat(self, spreads: Iterable[VisibleSpread]) -> list[VisibleSpread]:
+        seat_at = hand.seat_at if (hand := self.judged) else {}
+        places = ((spread, self.place_of[spread.seat]) for spread in spreads if hand and spread.seat in self.place_of)
+        return [replace(spread, seat=seat_at.get(place, place)) for spread, place in places]
 
     def withdraw_answers(self) -> list[Change]:
         """Take away the counts and callers that people gave, and return them."""

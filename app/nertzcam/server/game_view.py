@@ -43,7 +43,6 @@ class ScoreView(BaseModel):
     score: int
     sure: bool
     nertz_pile: int
-    was_counted: bool
     rests_on: Basis
     blank: bool
     """The camera saw nothing of this seat, and no one has counted it yet."""
@@ -178,7 +177,6 @@ def _score(hand: JudgedHand, score: SeatScore) -> ScoreView:
         score=score.score,
         sure=score.sure,
         nertz_pile=hand.rules.nertz_pile_for(score.seat),
-        was_counted=score.seat in hand.answers.counts,
         rests_on=score.rests_on,
         blank=hand.is_blank(score.seat),
         took_part=score.seat in hand.took_part,

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from nertz_vision.inference.view import VisibleSpread
 from nertz_vision.sightings import Pixel
 from nertzcam.live.advice import NO_PICTURE, Advice
 from nertzcam.live.capture import State
@@ -43,6 +44,7 @@ class LiveView(BaseModel):
     role: Role
     camera: CameraView
     table: TableView
+    spreads: list[VisibleSpread]
     paused: bool
     behind: bool
     may_be_called: bool
@@ -84,6 +86,7 @@ def view_live(night: GameNight, game: GameView, role: Role) -> LiveView:
         role=role,
         camera=_camera(pipeline) if pipeline else CameraView(),
         table=_table(pipeline) if pipeline else TableView(),
+        spreads=pipeline.analysis.scorer.spreads if pipeline else [],
         paused=bool(pipeline and pipeline.analysis.is_paused),
         behind=bool(pipeline and pipeline.delay),
         may_be_called=bool(pipeline and pipeline.may_be_called),

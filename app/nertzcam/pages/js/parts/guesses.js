@@ -66,6 +66,6 @@ function clue(game, table, seat) {
   const piles = table.seats.find((each) => each.seat === seat);
   if (piles) return h("div.cards", {}, ...piles.columns.map((column) => card(column.at(-1))));
   const scores = game.hands.flatMap((hand) => hand.scores);
-  const score = scores.findLast((each) => each.seat === seat && !each.was_counted && !each.blank);
+  const score = scores.findLast((each) => each.seat === seat && each.rests_on !== "typed" && !each.blank);
   return h("span", {}, score ? `Played about ${score.lake}, with ${score.nertz_left} left` : "Not in view now");
 }

@@ -12,6 +12,7 @@ import { headline } from "../parts/headline.js";
 import { notes } from "../parts/remarks.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { scorePanels } from "../parts/sheet.js";
+import { laidOut } from "../parts/spreads.js";
 import { drawnTable } from "../parts/table.js";
 import { hasGuesses } from "../words.js";
 
@@ -34,7 +35,8 @@ export function view(live, invitation) {
     headline(live),
     live.role !== "host" && seats.length > 0 && whoAreYou(seats, me),
     whoSatWhere(game, table),
-    hand && !(hasGuesses(game) && hand.watched) && countForm(game, hand, mine?.seat),
+    hand &&
+      !(hasGuesses(game) && hand.watched) && [!live.behind && laidOut(live, hand), countForm(game, hand, mine?.seat)],
     scoreboard(live, mine ? [mine, ...seats.filter((seat) => seat !== mine)] : seats, hand),
     hand && flags(live, game, hand),
     (hand?.stage === "playing" || isNewDeal(live)) && table.seats.length > 0

@@ -117,7 +117,8 @@ function setter(name) {
 function atTheTable(options) {
   return [
     toggle("Let the camera referee", options.referee, setter("referee")),
-    !options.referee && h("p.muted", {}, "The camera only films. Each fast count ends a hand, and keeps its video."),
+    !options.referee &&
+      h("p.muted", {}, "The camera only films. Entering its counts ends a hand, and keeps its video."),
     toggle("Hold flags until the hand ends", options.hold_flags, setter("hold_flags")),
     toggle("Read the scores aloud", options.speak, setter("speak")),
     options.speak &&

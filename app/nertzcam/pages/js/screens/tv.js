@@ -8,6 +8,7 @@ import { Fitted } from "../parts/fitted.js";
 import { headline } from "../parts/headline.js";
 import { Replays } from "../parts/replays.js";
 import { terms } from "../parts/scoreboard.js";
+import { laidOut } from "../parts/spreads.js";
 import { hasGuesses, isGuess, signed, total, withDoubt } from "../words.js";
 
 const CONFETTI = 36;
@@ -21,6 +22,7 @@ export function view(live) {
   return [
     isWon && h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: CONFETTI }, piece)),
     headline(live),
+    !hasGuesses(game) && !live.behind && laidOut(live, hand),
     h(
       "div.tv-body",
       {},
