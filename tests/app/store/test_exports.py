@@ -40,7 +40,10 @@ def test_the_exported_notation_scores_the_same(game):
     game.do(CorrectPlayers, seat=0, players=['é牌 "#', "3"], confirmed=True)
     game.count(0, lake=9)
     game.correct(2, mark="void")
-    assert EXPORTS["json"].write(checked(game)) == EXPORTS["json"].write(game.now.result)
+    # The notation does not mark a count as typed.
+    assert EXPORTS["json"].write(checked(game)) == EXPORTS["json"].write(game.now.result).replace(
+        '"typed"', '"followed"'
+    )
     assert [seat["total"] for seat in json.loads(EXPORTS["json"].write(checked(game)))["totals"]] == [3, 12]
 
 
