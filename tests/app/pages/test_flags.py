@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from nertzcam.record.changes import Ballot, Ruled
+from nertzcam.record.changes import Ballot, Corrected, Ruled
 
 pytestmark = pytest.mark.slow
 
@@ -80,3 +80,24 @@ def test_a_guest_looks_at_a_past_game_but_is_offered_no_change(server, host, ope
     expect(phone.get_by_label("How the score adds up")).to_be_visible()
     for label in ("Edit…", "Accuse…", "Report of the game"):
         expect(phone.get_by_role("button", name=label)).to_have_count(0)
+
+
+@pytest.mark.parametrize("screen", ["play", "game/{}", "review/{}/1/seat-0"])
+def test_every_button_on_a_phone_is_large_enough_for_a_finger(server, open_page, game, screen):
+    phone = open_page(f"{server.url}/#/{screen.format(game.id)}", phone=True)
+    expect(phone.get_by_role("button", name="Edit").first).to_be_visible()
+    sizes = "(all) => all.map((one) => [one.textContent, one.offsetWidth, one.offsetHeight])"
+    buttons = phone.locator("button:visible:not(.bare)").evaluate_all(sizes)
+    assert [button for button in buttons if min(button[1:]) < 44] == []
+
+
+@pytest.mark.parametrize("label", ["Edit…", "Counts and caller…"])
+def test_a_count_that_is_saved_unchanged_in_review_outweighs_a_later_change_of_play(server, open_page, scripted, label):
+    game = scripted.start(server.session)
+    game.see("1 0 AH nertz to L0\n30 1 call doubtful\ncount 0 lake_between 1 1 nertz_between 12 12\ncount 1 nertz 0")
+    page = open_page(f"{server.url}/#/review/{game.id}/1/seat-0")
+    press(page, label)
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    game.decide(Corrected(play=game.now.hands[0].plays[0].id, truth=None))
+    assert game.scores()[0] == (-23, True)
