@@ -46,6 +46,7 @@ async function refresh({ reload = false } = {}) {
     const now = await latest(live);
     if (mine !== turn) return;
     if (live && hasJustBegun(now.game, live.game) && route().name === "setup") location.hash = "#/play";
+    if (live && route().name === "play" && stageOf(now.game) !== stageOf(live.game)) scrollTo(0, 0);
     live = now;
     if (!location.hash) location.replace(live.role === "host" && live.camera.state === "off" ? "#/setup" : "#/play");
     await load();
@@ -62,6 +63,11 @@ async function refresh({ reload = false } = {}) {
 function hasJustBegun(game, before) {
   const isPlaying = ({ hands }) => hands.at(-1)?.stage === "playing";
   return isPlaying(game) && !isPlaying(before) && game.hands.length === 1;
+}
+
+/** It changes when a hand begins or ends. What people must read then is at the top of the page. */
+function stageOf({ hands }) {
+  return `${hands.length} ${hands.at(-1)?.stage === "playing"}`;
 }
 
 async function load() {

@@ -83,8 +83,10 @@ function inPlay(live, hand) {
   };
 }
 
-function shownInPlay({ burn, paused }) {
-  return paused ? ["resume", "replay"] : ["nertz", "count", ...(burn ? ["burn", "end"] : ["pause", "replay"])];
+function shownInPlay({ paused, behind, burn }) {
+  if (paused) return ["resume", "replay"];
+  if (behind) return ["nertz", "count", "pause"];
+  return burn ? ["nertz", "burn", "end"] : ["nertz", "pause", "replay"];
 }
 
 function betweenHands(live, hand) {
@@ -121,11 +123,11 @@ function nextStep(live, hand) {
   return isWatching(live) ? "go" : "count";
 }
 
-function hint({ game, camera }, hand, hasStep) {
+function hint({ game, camera, role }, hand, hasStep) {
   const say = (text) => h("span.hint", {}, text);
   if (game.demo && camera.state === "ended") return say("That was the demo.");
   const isDone = hand?.stage === "called" && isSettled(hand) && !hasStep;
-  return warmUpReminder(game) || (isDone && say("Sweep, and deal again."));
+  return (role === "host" && warmUpReminder(game)) || (isDone && say("Sweep, and deal again."));
 }
 
 function replay({ game, camera }, hand) {

@@ -17,15 +17,17 @@ import { button, colour, seatName } from "./common.js";
 import { typedMark } from "./seat-count.js";
 import { editSeat } from "./seats.js";
 
-export function scoreboard(live, seats, hand) {
+/** The seat `mine` comes first. */
+export function scoreboard(live, seats, hand, mine) {
+  const ordered = [...seats].sort((a, b) => (b.seat === mine) - (a.seat === mine));
   return h(
     "section.scoreboard",
     { "aria-label": "Scores", "data-playing": hand?.stage === "playing" },
-    seats.map((seat) => tile(live, seat, hand)),
+    ordered.map((seat) => tile(live, seat, hand, seat.seat === mine)),
   );
 }
 
-function tile(live, seat, hand) {
+function tile(live, seat, hand, isMine) {
   const { game } = live;
   const score = hand?.scores.find((each) => each.seat === seat.seat && !isGuess(seat, each));
   const ended = score && hand.stage !== "playing";
@@ -34,7 +36,7 @@ function tile(live, seat, hand) {
   const badge = game.winner === seat.seat ? "Winner" : seat.gone ? "Gone" : called;
   return h(
     "article.tile",
-    { key: seat.seat, class: colour(seat.seat), "aria-label": seat.name, "data-gone": seat.gone },
+    { key: seat.seat, class: colour(seat.seat), "aria-label": seat.name, "data-gone": seat.gone, "data-mine": isMine },
     h(
       "div.who",
       {},
@@ -47,11 +49,9 @@ function tile(live, seat, hand) {
       {},
       figure("total", total(seat), "total"),
       scored &&
-        figure("gain", withDoubt(signed(score.score), score.sure), [
-          hand.counted ? "this hand" : "does not count",
-          typedMark(hand, score),
-        ]),
+        figure("gain", withDoubt(signed(score.score), score.sure), hand.counted ? "this hand" : "does not count"),
     ),
+    scored && typedMark(hand, score),
     score && !ended && soFar(game, score),
     scored && isSettled(hand) && sum(game, score),
   );

@@ -30,14 +30,13 @@ export function view(live, invitation) {
   const hand = currentHand(game);
   const seats = shownSeats(live);
   const me = live.role === "host" ? null : choicesOfMe(seats).find(({ id }) => id === localStorage.getItem("me"));
-  const mine = me?.seat;
+  const mine = me?.seat.seat;
   return [
     headline(live),
     live.role !== "host" && seats.length > 0 && whoAreYou(seats, me),
     whoSatWhere(game, table),
-    hand &&
-      !(hasGuesses(game) && hand.watched) && [!live.behind && laidOut(live, hand), countForm(game, hand, mine?.seat)],
-    scoreboard(live, mine ? [mine, ...seats.filter((seat) => seat !== mine)] : seats, hand),
+    hand && !(hasGuesses(game) && hand.watched) && [!live.behind && laidOut(live, hand), countForm(game, hand, mine)],
+    scoreboard(live, seats, hand, mine),
     hand && flags(live, game, hand),
     (hand?.stage === "playing" || isNewDeal(live)) && table.seats.length > 0
       ? drawnTable(game, table)
