@@ -50,6 +50,16 @@ def test_a_spread_settles_its_seat_and_corrects_the_play(tabletop, seat, owner, 
     assert other.sure or seat != owner
 
 
+@pytest.mark.parametrize(("heap", "lakes"), [("L4", [5, 3]), ("L6", [4, 4])], ids=["seat 0's", "seat 1's"])
+def test_the_heap_that_a_card_is_dealt_to_says_whose_it_was(tabletop, heap, lakes):
+    table, heaps = in_doubt(tabletop), {"L4": HEARTS.split(), "L6": SPADES.split()}
+    heaps[heap].append("4S")
+    for pile, cards in heaps.items():
+        for card in cards:
+            table.wait(0.7).piles.setdefault(pile, []).append(card)
+    assert [score.lake for score in table.wait(2).hand().scores] == lakes
+
+
 def test_a_card_that_no_spread_shows_is_named_and_a_second_laying_finds_it(tabletop):
     table = in_doubt(tabletop).lay_out(0, HEARTS).lay_out(1, SPADES)
     asked = {(question.topic, question.doubt, str(question.card)) for question in table.hand().questions}

@@ -34,6 +34,7 @@ from nertz_vision.inference.lake.piles import LakeCard, TrackedPile, lake_cards,
 from nertz_vision.inference.pile_locations import PileLocations, pile_locations
 from nertz_vision.inference.plays import PlayDraft, draft_plays
 from nertz_vision.inference.seat.tracker import SeatCards
+from nertz_vision.inference.spreads.heaps import sorted_out
 from nertz_vision.inference.spreads.lake_total import LakeTops
 from nertz_vision.inference.spreads.seat_spreads import SeatSpreads, SpreadSorter
 from nertz_vision.tracking import Span
@@ -84,9 +85,9 @@ class Account:
         likeliest = [one for each in self.groups for one in chosen_in(each, each.choice.chances)]
         self._blind_spots = blind_spots(hand.evidence, likeliest, table, self.played, self.was_under_way, call)
 
-        self.spreads = self._find_spreads()
-        if weighs_spreads := any(map(any, self.spreads)) and not self._blind_spots:
-            self.groups = group([with_spreads(unknown, self.spreads) for unknown in self.unknowns], len(table))
+        self.spreads, heaps = self._find_spreads(), self._find_heaps()
+        if weighs_spreads := (any(map(any, self.spreads)) or any(heaps)) and not self._blind_spots:
+            self.groups = group([with_spreads(unknown, self.spreads, heaps) for unknown in self.unknowns], len(table))
         self.seats = [
             SeatCounts(seat, table[seat].nertz, hand.sizes[seat], played, call, given[seat], self.spreads[seat])
             for seat, (_, played) in enumerate(likeliest_counts(self.groups, len(table)))
@@ -216,6 +217,13 @@ class Account:
         lake = {*self._lake_tops.cards, *(card.card for card in self.lake)}
         sorter = SpreadSorter(self.table, lake, followed, self._ended, gathered)
         return sorter.spreads(layings, self.tracker.evidence.arms, self.weighing.shoulders)
+
+    def _find_heaps(self) -> list[set[int]]:
+        lake, gathered = [one for one in self.placements if one.at is None], self.tracker.phases.gathered
+        if gathered == math.inf:
+            return [set()] * len(self.table)
+        known = [{one.placed.card for one in lake if one.plain_owner == seat} for seat in range(len(self.table))]
+        return sorted_out([face for face in self.tracker.evidence.faces if face.first > gathered], known, len(lake))
 
     def _lake_margin(self, wrong: LakeCard) -> float:
         return self.tracker.lake.margin(wrong, self._lake_steps, self.end)

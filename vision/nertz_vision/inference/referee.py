@@ -246,4 +246,4 @@ class Referee:
 
 def _sizes(hand: HandTracker) -> list[int]:
     """A summary of what has been laid out, which changes whenever that does."""
-    return [len(laying.tracklets) for laying in hand.layings()]
+    return [len(hand.evidence.faces), len(hand.layings())]

@@ -27,8 +27,8 @@ def followed_cards(groups: Sequence[Group], seats: int) -> list[FollowedCards]:
     return list(map(FollowedCards, lakes, played))
 
 
-def with_spreads(unknown: Unknown, spreads: Sequence[SeatSpreads]) -> Unknown:
-    """A card in a seat's lake spread was played by it in time, and one in its Nertz spread was not."""
+def with_spreads(unknown: Unknown, spreads: Sequence[SeatSpreads], heaps: Sequence[set[int]]) -> Unknown:
+    """A card in a seat's lake spread or heap was played by it in time, and one in its Nertz spread was not."""
 
     def weighed(outcome: Outcome) -> Outcome:
         if not ((origin := outcome.origin) and outcome.in_time):
@@ -38,6 +38,8 @@ def with_spreads(unknown: Unknown, spreads: Sequence[SeatSpreads]) -> Unknown:
             features["in its Nertz spread"] = float(pile.shown[origin.card])
         if outcome.scores is not None and (lake := spreads[outcome.scores].lake):
             features["in its lake spread"] = float(lake.shown[origin.card])
+        elif outcome.scores is not None and heaps[outcome.scores]:
+            features["not dealt to its heap"] = origin.card not in heaps[outcome.scores]
         return outcome._replace(features=(*outcome.features, features), cost=outcome.cost + COSTS["play"].of(features))
 
     return unknown._replace(outcomes=[*map(weighed, unknown.outcomes)])

@@ -114,15 +114,16 @@ class LayingFinder:
 
     def _see(self, t: float) -> None:
         self._lying = [tracklet for tracklet in self._lying if tracklet.gone > t]
-        for cluster in _clusters(self._lying):
+        for cluster in clusters(self._lying, _TOGETHER):
             laying, *joined = [one for one in self._layings if _goes_on(one, cluster)] or [Laying()]
             self._layings = [*(one for one in self._layings if one not in (laying, *joined)), laying]
             laying.see([*(tracklet for one in joined for tracklet in one.tracklets), *cluster], cluster)
 
 
-def _clusters(lying: Sequence[Tracklet]) -> Iterator[list[Tracklet]]:
+def clusters(lying: Sequence[Tracklet], reach: float) -> Iterator[list[Tracklet]]:
+    """Groups in which each card's middle is within `reach` of another's."""
     at = np.reshape([tracklet.at for tracklet in lying], (-1, 2))
-    count, numbers = connected_components(cdist(at, at) < _TOGETHER, directed=False)
+    count, numbers = connected_components(cdist(at, at) < reach, directed=False)
     return ([lying[n] for n in np.flatnonzero(numbers == number).tolist()] for number in range(count))
 
 
