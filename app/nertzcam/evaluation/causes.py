@@ -18,6 +18,7 @@ from nertz_vision.inference.hand import HandTracker
 from nertz_vision.inference.lake.piles import LakeCard, TrackedPile
 from nertz_vision.inference.layout.seats import SeatCandidate
 from nertz_vision.inference.layout.table import LAKE_ROLE, TableLayout
+from nertz_vision.inference.report import HandReport
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import Place, tops
 from nertzcam.evaluation.marking import Marks, mark
@@ -64,7 +65,7 @@ def _marked(truth: Json, hand: HandTracker | None, *told: str) -> Marks:
         return mark(truth, {"seats": [], "hands": []})
     seats = tuple(Seat(at=hand.evidence.framing.whole_pixel(seat.at)) for seat in hand.layout.seats)
     account = _ToldAccount(hand, TrueHand(truth, hand), told)
-    return mark(truth, report(judge_game(Game(seats, (account.hand(),), hand.rules))))
+    return mark(truth, report(judge_game(Game(seats, (HandReport(account).hand(),), hand.rules))))
 
 
 class _TrueLayout(TableLayout):

@@ -19,6 +19,7 @@ from nertz_vision.inference.layout.seat_numbers import KnownSeat, number_seats
 from nertz_vision.inference.layout.seats import rows_dealt
 from nertz_vision.inference.layout.table import TableLayout
 from nertz_vision.inference.pile_locations import PileLocations
+from nertz_vision.inference.report import HandReport
 from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
 from nertz_vision.inference.view import VisibleSpread, VisibleTable, view_spreads, view_table
 from nertz_vision.media.sound import Loudness
@@ -240,7 +241,7 @@ class Referee:
                 self._pile_locations[number] = account.pile_locations()
                 self._looks[number] = list(account.proved_looks())
                 self._spreads = list(zip(numbers, account.spreads, strict=True))
-                return [account.hand()], known_seats
+                return [HandReport(account).hand()], known_seats
         return [], self._known_seats
 
 

@@ -17,6 +17,7 @@ from nertz_vision.inference.counts.placements import reach_for
 from nertz_vision.inference.counts.solver import VALUES, Solver
 from nertz_vision.inference.counts.unseen import OFFSETS
 from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.report import HandReport
 from nertzcam.evaluation.fitting.regression import TrainingExample, choice, yes_or_no
 from nertzcam.evaluation.true_hand import NOTICED_SECONDS, TrueHand, TruePlay
 
@@ -31,7 +32,7 @@ def play_examples(account: Account, seats: Sequence[int], true: TrueHand) -> Ite
     if account.call and abs(account.call.t - true.call_t) < NEAR_SECONDS:
         yield from _groups(account, seats, true)
     yield from _reaches(account, seats, true)
-    for draft, kind, features in account.fouls:
+    for draft, kind, features in HandReport(account).fouls:
         flags = true.flagged(seats[draft.seat], kind.value)
         cards = {str(DECK[card]) for card in draft.cards}
         yield yes_or_no(
