@@ -3,7 +3,7 @@
 from itertools import count
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
@@ -110,5 +110,12 @@ def test_no_score_call_or_flag_goes_to_the_wrong_person(tmp_path, scripted):
     folders = (tmp_path / str(number) for number in count())
     run_state_machine_as_test(
         lambda: Table(next(folders), scripted),
-        settings=settings(max_examples=25, stateful_step_count=12, derandomize=True, deadline=None, database=None),
+        settings=settings(
+            max_examples=25,
+            stateful_step_count=12,
+            derandomize=True,
+            deadline=None,
+            phases=[Phase.generate],
+            database=None,
+        ),
     )
