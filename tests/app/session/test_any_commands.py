@@ -296,6 +296,21 @@ class Evening(RuleBasedStateMachine):
                     after = draft.game(game.id).hand(hand.id).result.scores
                     assert (score.seat, score.lake, score.nertz_left) in [(s.seat, s.lake, s.nertz_left) for s in after]
 
+    @rule(seat=st.sampled_from(SEATS), lake=st.sampled_from(LAKE))
+    def count_again(self, seat, lake):
+        for game in self.games().values():
+            for hand in (hand for hand in game.hands if surplus(hand) == 0):
+                self.send(CorrectHand(game=game.id, hand=hand.id, counts=[Counted(seat=seat, lake=lake)]))
+
+    @rule(points=st.sampled_from([7, 28]), confirmed=st.booleans())
+    def give_a_head_start(self, points, confirmed):
+        game = self.session.current.id
+        self.send(EditPerson(game=game, person="Cy", handicap={"head_start": points}, confirmed=confirmed))
+
+    @rule(chance=CHANCE)
+    def continue_any(self, chance):
+        self.send(ContinueGame(game=chance.choice(list(self.games())), confirmed=True))
+
     @rule(name=st.sampled_from(["casual", "nna"]))
     def choose_the_recordings_rules(self, name):
         self.send(ChooseRecordingRules(game=self.session.snapshot.recordings()[0].id, name=name))
