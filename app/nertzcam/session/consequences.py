@@ -1,6 +1,6 @@
 """What people are told before a command goes ahead. Each is a sentence, or empty if there is nothing to tell."""
 
-from nertz_engine import DECK, Lake, Play, Stack
+from nertz_engine import DECK, Basis, Lake, Play, Stack
 from nertzcam.record import JudgedGame, JudgedHand
 
 
@@ -31,7 +31,8 @@ def lake_mismatch(before: JudgedHand, after: JudgedHand) -> str:
         for score in after.result.scores
         for least, most in [foreseen.get(score.seat, (0, 0))]
     )
-    size = _lake_size(after)
+    was_laid_out = all(score.rests_on is Basis.LAID_OUT for score in before.result.scores)
+    size = sum(score.lake for score in before.result.scores) if was_laid_out else _lake_size(after)
     saw_it_all = size and all(count.sure for count in before.result.hand.counts)
     if not (saw_it_all and is_a_surprise and _distance(after, size) > _distance(before, size)):
         return ""

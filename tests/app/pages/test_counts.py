@@ -25,7 +25,9 @@ def test_two_claims_are_settled_as_a_dead_heat_while_a_third_player_types(server
     ann, bo = (open_page(server.sharing.invitation("guest").url, phone=True) for _ in range(2))
     laptop = open_page(f"{server.url}/#/play")
     for phone, name in ((ann, "Ann"), (bo, "Bo")):
+        press(phone.get_by_role("group", name="I am"), name)
         control(phone, "Enter a hand…").click()
+        expect(phone.get_by_label(f"{name}: Lake")).to_be_focused()
         fill(phone.get_by_role("dialog"), name, 20, 0)
     press(ann.get_by_role("dialog"), "Save")
     form = laptop.get_by_role("form", name="Count hand 1")

@@ -131,6 +131,12 @@ def test_counts_that_do_not_fill_the_lake_are_saved_only_if_people_insist(sessio
     assert {score.seat: score.lake for score in scores if score.rests_on == "typed"} == lakes
 
 
+def test_cards_that_were_laid_out_give_the_size_of_the_lake_whatever_plays_were_seen(game):
+    game.see("1 0 AH waste to L0\ncount 0 lake 9 nertz 1 laid_out\ncount 1 lake 4 nertz 2 laid_out")
+    with pytest.raises(UnconfirmedError, match="put 12 cards in the lake, where the camera saw 13"):
+        game.do(CorrectHand, hand=1, counts=[{"seat": 0, "lake": 8}])
+
+
 def test_a_count_that_is_saved_unchanged_no_longer_follows_the_plays(session, scripted):
     (game := scripted.start(session)).see(THREE_CARDS)
     game.count(0, lake=2, nertz_left=13)

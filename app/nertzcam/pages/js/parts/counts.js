@@ -13,9 +13,9 @@ const MARKS = { counts: "Counts", warm_up: "Warm-up: does not count", void: "Voi
 const MAX_SEATS = 12;
 const REFRESH_MS = 1000;
 
-/** The form on the page, for as long as the hand has something to settle. The seat `mine` comes first. */
-export function countForm(game, hand, mine) {
-  return hand.stage !== "playing" && h(OnThePage, { key: `${game.id} ${hand.id}`, game, hand, mine });
+/** The form on the page, for as long as the hand has something to settle. */
+export function countForm(game, hand) {
+  return hand.stage !== "playing" && h(OnThePage, { key: `${game.id} ${hand.id}`, game, hand });
 }
 
 /** The form in a dialog, where saving it unchanged confirms the camera's counts. With `only`, it has that seat alone. */
@@ -39,7 +39,7 @@ async function save(game, hand, form) {
   return newcomer !== null && command(game, "correct_hand", { hand: hand.id, ...said, newcomer });
 }
 
-function OnThePage({ game, hand, mine }) {
+function OnThePage({ game, hand }) {
   const [round, setRound] = useState(0);
   const [isTyping, setTyping] = useState(false);
   // What someone is typing stays, even if the others settle the hand meanwhile.
@@ -55,7 +55,7 @@ function OnThePage({ game, hand, mine }) {
   return h(
     "form.count-form.stack",
     { "aria-label": `Count hand ${hand.number}`, onsubmit, "data-typing": isTyping },
-    h(Counts, { key: round, game, hand, mine, only: null, setTyping }),
+    h(Counts, { key: round, game, hand, only: null, setTyping }),
     h("div.row.saving", {}, h("button.primary", {}, "Save"), isTyping && button("Cancel", clear)),
   );
 }
@@ -72,7 +72,7 @@ function InADialog({ game: first, hand, only }) {
   return h(Counts, { game, hand: game.hands.find(({ id }) => id === hand.id) ?? hand, only, confirms: hand.watched });
 }
 
-function Counts({ game, hand, mine, only, confirms, setTyping }) {
+function Counts({ game, hand, only, confirms, setTyping }) {
   const [typed, setTyped] = useState({});
   const [plays, setPlays] = useState({});
   const [isNet, setNet] = useState(() => hand.scores.every(({ points }) => points !== null));
@@ -83,7 +83,7 @@ function Counts({ game, hand, mine, only, confirms, setTyping }) {
   const numbers = [...game.seats.keys(), game.seats.length].filter((seat) => seat < MAX_SEATS);
   const rows = numbers
     .filter((seat) => (isWhole ? (plays[seat] ?? scoreOf(seat)) : seat === only))
-    .sort((a, b) => (b === mine) - (a === mine))
+    .sort((a, b) => isMine(game.seats[b]) - isMine(game.seats[a]))
     .map((seat) => seatCount(game, hand, scoreOf(seat) ?? blankScore(seat), typed[seat] ?? {}, { isNet, isWhole }));
   const seatsWith = (test) => rows.filter(test).map(({ seat }) => seat);
   const said = {
@@ -127,6 +127,11 @@ function Counts({ game, hand, mine, only, confirms, setTyping }) {
     ),
     h("input", { type: "hidden", name: "said", value: JSON.stringify(said) }),
   ];
+}
+
+/** Whether this phone has said that it belongs to the seat. */
+function isMine(seat) {
+  return Boolean(seat) && [...seat.people, `seat ${seat.seat}`].includes(localStorage.getItem("me"));
 }
 
 /** The answer is sent at once, and by itself. */
