@@ -68,6 +68,11 @@ class PacedVideo(VideoFile):
 
 
 @pytest.fixture
+def paced_video():
+    return PacedVideo
+
+
+@pytest.fixture
 def demo_camera(demo_video, demo_sightings):
     """Call it with a `GameNight`, to make the demo its camera.
 

@@ -43,7 +43,7 @@ function line(game, hand, { seat, kind, count: seen }) {
     "li",
     { key: `${seat} ${kind}`, class: colour(seat) },
     seatName(game.seats[seat]),
-    ` ${count(cards, "card")} in the ${kind === "lake" ? words(game).lake : "Nertz pile"}`,
+    `: ${count(cards, "card")} in the ${kind === "lake" ? words(game).lake : "Nertz pile"}`,
     score?.sure ? h("strong.tick", { role: "img", "aria-label": "Counted" }, "✓") : advice(hand, seat, kind),
   );
 }
