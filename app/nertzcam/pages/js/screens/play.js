@@ -35,7 +35,7 @@ export function view(live, invitation) {
     headline(live),
     live.role !== "host" && seats.length > 0 && whoAreYou(seats, me),
     whoSatWhere(game, table),
-    hand && !(hasGuesses(game) && hand.watched) && [!live.behind && laidOut(live, hand), countForm(game, hand)],
+    hand && !(hasGuesses(game) && hand.watched) && [countForm(game, hand), !live.behind && laidOut(live, hand)],
     scoreboard(live, seats, hand, mine),
     hand && flags(live, game, hand),
     (hand?.stage === "playing" || isNewDeal(live)) && table.seats.length > 0

@@ -14,7 +14,7 @@ import { addPlayer, editSeat } from "../parts/seats.js";
 import { cameraCode, guestsCode } from "../parts/sharing.js";
 import { adviceList, picture } from "../parts/sight.js";
 import { localVoice } from "../voice.js";
-import { bytes } from "../words.js";
+import { bytes, hasGuesses } from "../words.js";
 
 export const refreshMs = 400;
 
@@ -92,12 +92,11 @@ function cameraView(live, settings, sight) {
 
 function players(live) {
   const seats = presentSeats(live);
+  const naming = seats.length
+    ? "Tap a seat to say who sits there."
+    : "Pick them now, or name the seats as people deal.";
   return [
-    h(
-      "p.muted",
-      {},
-      seats.length ? "Tap a seat to say who sits there." : "Pick them now, or name the seats as people deal.",
-    ),
+    h("p.muted", {}, hasGuesses(live.game) ? "Say whose cards are whose." : naming),
     whoSatWhere(live.game, live.table),
     h(
       "div.row",
