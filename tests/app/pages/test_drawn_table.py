@@ -35,7 +35,7 @@ def test_the_whole_table_shows_without_scrolling(server, open_page, scripted, mo
     scripted.start(server.session, NAMES[:seats]).see(SLIDE_UNDER + counts, Stage.PLAYING)
     page = open_page(f"{server.url}/#/play")
     expect(page.locator(".place")).to_have_count(seats)
-    expect(page.get_by_text("possible slide-under")).to_be_visible()
+    expect(page.locator("article.flag")).to_be_visible()
 
     # 650 is what a browser's own bars leave of 768. A phone scrolls, but only downwards.
     for width, height in ((1366, 768), (1366, 650), (1920, 1080), (390, 800)):
