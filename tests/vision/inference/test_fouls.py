@@ -12,6 +12,14 @@ def test_a_card_slid_behind_with_no_slot_is_flagged(tabletop):
     assert hand.fouls == [(1, Foul.SLIDE_UNDER, "9C")]
 
 
+@pytest.mark.parametrize(("cards", "flags"), [("9D 5C", 2), ("9D 5C JS 8C QD", 0)])
+def test_a_burst_of_wrong_lake_cards_is_taken_for_a_sort_and_accuses_no_one(tabletop, cards, flags):
+    table = tabletop().deal().move("1c0", "L3")
+    for card in cards.split():
+        table.turn(1, card).move("1w", "L3").wait(2)
+    assert len(table.finish().flags) == flags
+
+
 def test_the_same_movement_with_a_slot_open_is_legal(tabletop):
     hand = tabletop().deal().move("1c0", "L1").turn(1, "9C").move("1w", "1c1", behind=True).finish()
     assert not hand.flags

@@ -17,10 +17,17 @@ from nertz_vision.inference.seat.tracker import SeatCards
 _PROOF = math.log(8)  # A flag needs odds of eight to one.
 _CONFUSED_SECONDS = 3.0
 _WIDEST_MARGIN = 8.0
+_BURST_SECONDS = 25.0
+_MOST_AT_A_TIME = 3
 
 
 def is_proved(features: Features) -> bool:
     return COSTS["foul"].of(features) < -_PROOF
+
+
+def in_a_burst(wrong: Sequence[PlayDraft]) -> list[PlayDraft]:
+    """The wrong lake cards that came too thick and fast for cheating. The lake was being sorted, or misread."""
+    return [one for one in wrong if sum(abs(other.t - one.t) < _BURST_SECONDS for other in wrong) > _MOST_AT_A_TIME]
 
 
 def as_foul(

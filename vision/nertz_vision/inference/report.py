@@ -14,7 +14,7 @@ from nertz_vision.inference.account import Account
 from nertz_vision.inference.blind_spots import BlindSpot
 from nertz_vision.inference.call.stoppages import stalls
 from nertz_vision.inference.costs import Features
-from nertz_vision.inference.fouls import as_foul, is_proved
+from nertz_vision.inference.fouls import as_foul, in_a_burst, is_proved
 from nertz_vision.inference.plays import PlayDraft, draft_plays
 from nertz_vision.tracking import Span
 
@@ -38,7 +38,9 @@ class HandReport:
 
     def hand(self) -> Hand:
         """A foul that the evidence does not prove is marked doubtful, so it becomes a note."""
+        wrong = [draft for draft, kind, _ in self.fouls if kind is Foul.ILLEGAL_LAKE]
         doubted = {draft for draft, _, features in self.fouls if not self._is_flagged(draft, features)}
+        doubted.update(in_a_burst(wrong))
         plays = [replace(play, doubtful=True) if draft in doubted else play for draft, play in self._plays.items()]
         events = sorted([*plays, *self._notes(), *self._doubts()], key=lambda event: event.t)
         counts = tuple(map(self._count, range(len(self._deals))))

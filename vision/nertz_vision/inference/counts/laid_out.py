@@ -39,7 +39,7 @@ def with_spreads(unknown: Unknown, spreads: Sequence[SeatSpreads], heaps: Sequen
         if outcome.scores is not None and (lake := spreads[outcome.scores].lake):
             features["in its lake spread"] = float(lake.shown[origin.card])
         elif outcome.scores is not None and heaps[outcome.scores]:
-            features["not dealt to its heap"] = origin.card not in heaps[outcome.scores]
+            features["dealt to its heap" if origin.card in heaps[outcome.scores] else "not dealt to its heap"] = 1
         return outcome._replace(features=(*outcome.features, features), cost=outcome.cost + COSTS["play"].of(features))
 
     return unknown._replace(outcomes=[*map(weighed, unknown.outcomes)])

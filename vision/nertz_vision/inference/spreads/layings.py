@@ -22,6 +22,8 @@ _SAME_INDEX = 0.09
 _UNMOVED = 0.5
 
 _ALIKE = 0.1
+_AT_ONCE = 0.6
+_MOST_BURIED = 0.2
 _RESTED_SECONDS = 0.8
 _STAYED = 1 / 3  # A look misses some cards, so a laying goes on while this share of them is found again.
 
@@ -33,10 +35,11 @@ class Laying:
     tracklets: list[Tracklet] = field(default_factory=list)
     lying: Sequence[Tracklet] = ()
     """As of the last look that found anything new."""
+    _most_at_once: int = 0
     _sorted: tuple[list[Tracklet], list[Spread]] | None = None
 
     def see(self, tracklets: Sequence[Tracklet], lying: Sequence[Tracklet]) -> None:
-        self.lying = lying
+        self.lying, self._most_at_once = lying, max(self._most_at_once, len(lying))
         if new := [tracklet for tracklet in dict.fromkeys(tracklets) if tracklet not in self.tracklets]:
             self.tracklets += new
             self._sorted = None
@@ -69,6 +72,12 @@ class Laying:
         return is_let_go and self.when.latest > self.when.earliest + _RESTED_SECONDS
 
     @property
+    def is_heap(self) -> bool:
+        """Whether its cards showed by turns, as when each is dealt onto the last. In a row, only the top is whole."""
+        buried = sum(self.cards[number].whole for row in self.rows for number in row.cards[:-1])
+        return buried > _MOST_BURIED * len(self.cards) or self._most_at_once < _AT_ONCE * len(self.cards)
+
+    @property
     def is_on_table(self) -> bool:
         return sum(tracklet.gone == math.inf for tracklet in self.lying) >= _STAYED * len(self.lying)
 
@@ -98,7 +107,7 @@ class LayingFinder:
         self._before = defaultdict[int, list[Tracklet]](list)
 
     def layings(self, faces: Sequence[Tracklet]) -> list[Laying]:
-        """Those that have rested. `faces` must begin with all that were given before."""
+        """Those that have rested, but for heaps. `faces` must begin with all that were given before."""
         for number in range(self._taken, len(faces)):
             face = faces[number]
             if face.first <= self.since:
@@ -110,7 +119,7 @@ class LayingFinder:
             if is_last_of_its_look and self._lying and self._lying[-1].first == face.first:
                 self._see(face.first)
         self._taken = len(faces)
-        return [laying for laying in self._layings if laying.has_rested]
+        return [laying for laying in self._layings if laying.has_rested and not laying.is_heap]
 
     def _see(self, t: float) -> None:
         self._lying = [tracklet for tracklet in self._lying if tracklet.gone > t]

@@ -127,6 +127,8 @@ class SpreadSorter:
         own = followed or [FollowedCards(lake, ())] * len(table)
         lake = lake if followed else range(len(DECK))  # A finished pile may have been turned down unseen.
         self._plausible = [_plausible(seat, lake, cards, ended) for seat, cards in zip(table, own, strict=True)]
+        # A few cards of a heap peep out as it is dealt. A spread shows most of its cards.
+        self._fewest = [len(cards.lake) / 2 for cards in followed] if followed else [0.0] * len(table)
         self._tops = [_last_top(seat, cards.played, ended) for seat, cards in zip(table, own, strict=True)]
 
     def spreads(self, layings: Sequence[Laying], arms: Arms, shoulders: Shoulders) -> list[SeatSpreads]:
@@ -157,7 +159,7 @@ class SpreadSorter:
         if (top := self._tops[seat]) is not None:
             odds[SpreadKind.NERTZ] += math.log(1 - _TOP_SHOWS + _TOP_SHOWS * len(DECK) * reads[:, top].mean())
         in_a_row = max(sum(laying.cards[n].looks > 1 for n in row.cards) for row in laying.rows)
-        if laying.when.earliest < self._gathered or in_a_row < _LEAST_LAKE_CARDS:
+        if laying.when.earliest < self._gathered or in_a_row < _LEAST_LAKE_CARDS or len(reads) < self._fewest[seat]:
             del odds[SpreadKind.LAKE]
         else:
             odds[SpreadKind.LAKE] += _FOR_A_LONG_ROW * in_a_row
