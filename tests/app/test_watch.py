@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from contextlib import closing
@@ -10,6 +11,7 @@ from nertz_datasets.pictures.spread import lettered_deck, spread
 from nertz_engine import Card
 from nertz_vision.media import Frame, Recording, VideoWriter
 from nertz_vision.reading.recognizer import CardRecognizer
+from nertzcam.household import saved_sightings
 from nertzcam.household.saved_sightings import forget_recordings
 from nertzcam.recordings.watching import sightings_in
 
@@ -88,6 +90,16 @@ def test_a_folder_that_cannot_be_written_costs_only_time(home, clip):
     times, _ = watched(clip)
     assert times
     assert watched(clip) == (times, True)
+
+
+def test_a_change_to_the_watcher_has_it_watched_again_but_not_one_to_the_referee(clip, tmp_path, monkeypatch):
+    packages = [shutil.copytree(package, tmp_path / package.name) for package in saved_sightings._PACKAGES]
+    monkeypatch.setattr(saved_sightings, "_PACKAGES", packages)
+    watched(clip)
+    (packages[0] / "inference" / "referee.py").write_text("# changed")
+    assert not watched(clip)[1]
+    (packages[0] / "watcher" / "looks.py").write_text("# changed")
+    assert watched(clip)[1]
 
 
 def test_a_recording_that_was_given_up_half_way_is_watched_again(clip):

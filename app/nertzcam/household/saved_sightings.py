@@ -5,17 +5,25 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
-from importlib.metadata import version
 from pathlib import Path
 
+import av
+import cv2
+import numpy as np
+import onnxruntime
+
+import nertz_models
+import nertz_vision
 from nertz_engine import InputError
-from nertz_models.runtime import WEIGHTS
 from nertz_vision.media import Chapter, Recording
 from nertz_vision.sightings import Sighting
-from nertz_vision.sightings_file import FORMAT, SUFFIX, SightingsWriter, load_sightings
+from nertz_vision.sightings_file import SUFFIX, SightingsWriter, load_sightings
 from nertzcam.household.home import home
 
 MOST_RECORDINGS = 50
+
+_PACKAGES = [Path(package.__path__[0]) for package in (nertz_vision, nertz_models)]
+_NOT_WATCHING = ("inference", "training")  # Their code has no part in a sighting.
 
 
 def _folder() -> Path:
@@ -64,14 +72,20 @@ def _placeholders(chapters: Sequence[Chapter]) -> list[tuple[str, str]]:
 
 
 def _fingerprint(chapters: Sequence[Chapter]) -> str:
-    """A hash of the content, so a renamed file is known again. A new release or new weights change it."""
-    digest = hashlib.sha256(f"{FORMAT} {version('nertzcam')}".encode())
-    for path in (*(chapter.path for chapter in chapters), *sorted(WEIGHTS.glob("*.onnx"))):
+    """A hash of the videos, and of all that watches them. A renamed file is known again."""
+    digest = hashlib.sha256(" ".join(library.__version__ for library in (av, cv2, np, onnxruntime)).encode())
+    for path in (*(chapter.path for chapter in chapters), *_code_and_weights()):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     for chapter in chapters[1:]:
         digest.update(f"{chapter.start:.3f}".encode())
     return digest.hexdigest()[:32]
+
+
+def _code_and_weights() -> Iterator[Path]:
+    for package in _PACKAGES:
+        files = (*package.rglob("*.py"), *package.rglob("*.onnx"))
+        yield from sorted(file for file in files if file.relative_to(package).parts[0] not in _NOT_WATCHING)
 
 
 def _is_whole(file: Path) -> bool:
