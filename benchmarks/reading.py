@@ -2,6 +2,7 @@
 
 python benchmarks/reading.py calibration FOLDER...   photos with a truth.json that lists each one's `cards`
 python benchmarks/reading.py decks ART DECK...       rendered pictures of the named decks of an art folder
+python benchmarks/reading.py ribbons ART DECK...     rendered ribbons and fans of those decks, at several spacings
 python benchmarks/reading.py teaching                rendered pictures of drawn decks, before and after `teach`
 """
 
@@ -14,9 +15,10 @@ import typer
 
 from nertz_datasets.art import Art, Deck
 from nertz_datasets.camera import photographed
-from nertz_datasets.pictures.spread import DUTCH, in_rows, lettered_deck, spread
-from nertz_engine import DECK
+from nertz_datasets.pictures.spread import DUTCH, in_ribbon, in_rows, lettered_deck, spread
+from nertz_engine import DECK, Card
 from nertz_vision.media import load_photo
+from nertz_vision.reading.piles import Pile, sort_into_piles
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.teaching import examples_in_rows
 
@@ -48,6 +50,26 @@ def decks(art: Path, names: list[str], pictures: int = 10) -> None:
 
 
 @app.command()
+def ribbons(art: Path, names: list[str], each: int = 24, length: int = 11) -> None:
+    library, recognizer = Art(art), CardRecognizer()
+    for step_mm in (8, 10, 13, 20):
+        counts, named = [], 0
+        for number, rng in enumerate(np.random.default_rng(step_mm).spawn(each)):
+            deck = library.scanned_deck(rng, names[number % len(names)])
+            cards = [DECK[n] for n in rng.permutation(len(DECK))[:length]]
+            picture = ribbon_picture(library, deck, cards, step_mm, rng)
+            piles = sort_into_piles(recognizer.detector, picture, recognizer.search(picture))
+            pile = max(piles, key=size, default=Pile(np.zeros(2), []))
+            counts.append(size(pile))
+            named += len({found.card for found in pile.cards} & set(cards))
+        print(
+            f"{step_mm} mm: {np.minimum(counts, length).mean() / length:.0%} of cards counted, "
+            f"{named / each / length:.0%} named; of {each} ribbons {counts.count(length)} exact, "
+            f"{sum(count > length for count in counts)} over"
+        )
+
+
+@app.command()
 def teaching(seeds: int = 4, pictures: int = 4) -> None:
     art = Art()
     for seed in range(seeds):
@@ -60,6 +82,20 @@ def teaching(seeds: int = 4, pictures: int = 4) -> None:
         print(
             f"Dutch deck {before[0]:.1%} -> {after[0]:.1%}; an English one beside it {before[1]:.1%} -> {after[1]:.1%}"
         )
+
+
+def size(pile: Pile) -> int:
+    return len(pile.cards) + pile.unnamed
+
+
+def ribbon_picture(art: Art, deck: Deck, cards: list[Card], step_mm: float, rng: np.random.Generator) -> np.ndarray:
+    """Straight or fanned, at any angle, in random light, with cards 45 to 75 pixels wide."""
+    px_per_mm, heading = rng.uniform(45, 75) / 63, rng.uniform(0, 2 * np.pi)
+    turn = np.array([[np.cos(heading), -np.sin(heading)], [np.sin(heading), np.cos(heading)]])
+    laid = in_ribbon(deck, cards, rng, step_mm, bend=rng.choice([0, 0.007]))
+    lying = [(sprite, turn @ at, angle + heading) for sprite, at, angle in laid]
+    side = round(360 * px_per_mm)
+    return photographed(spread(art.table(rng, (side, side), px_per_mm), lying, px_per_mm), rng)
 
 
 def share_named(recognizer: CardRecognizer, deck: Deck, art: Art, pictures: int) -> float:

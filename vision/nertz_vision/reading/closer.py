@@ -13,7 +13,7 @@ from nertz_models.pose import CARD_ASPECT, Image, Part, Pose, Vector, project, s
 from nertz_vision.reading.fanned import are_in_line, index_rows, steps_between
 
 _CLEAR_SCORE = 0.4
-_STRETCHES = ((1.55, 1.1), (1.25, 1.2))  # Along the row, and square to it.
+_STRETCHES = ((1.25, 1.2), (1.55, 1.1), (1.85, 1.25))  # Along the row, and square to it.
 # In card widths.
 _MARGIN = (0.9, 0.7)
 _FOUND_AGAIN = 0.14
@@ -23,7 +23,8 @@ def look_closer(detector: Detector, picture: Image, finds: Sequence[Find]) -> li
     """The finds, with those in rows replaced by better ones. None at all if there is no row."""
     indices = [find for find in finds if find.part.is_index]
     clear = sorted((index for index in indices if index.score > _CLEAR_SCORE), key=lambda index: -index.score)
-    rows = [[clear[repeats[0]] for repeats in row] for row in index_rows(clear)]
+    # Nothing is read yet, so any two that lie close may be one index.
+    rows = [[clear[repeats[0]] for repeats in row] for row in index_rows(clear, alike=True)]
     closer = [index for row in rows for index in _along(detector, picture, row)]
     if not closer:
         return []

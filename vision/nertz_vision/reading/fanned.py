@@ -15,13 +15,14 @@ from scipy.sparse.csgraph import connected_components
 
 from nertz_models.detector import Find
 from nertz_models.pose import CARD_ASPECT, Pose, Vector
-from nertz_models.reader import Read, normalised
+from nertz_models.reader import Read
 
 _LEAST_IN_ROW = 3
 _PARALLEL = 0.8  # A cosine.
-_LEAST_IS_CARD = 0.75
+_LEAST_IS_CARD = 0.88
+_VAGUE = 0.4  # Found only once, and with no name as likely as this, it is usually a pip.
 # In card widths. An index is tall and narrow, so its place is surer across the card than down it.
-_SAME_ACROSS = 0.075
+_SAME_ACROSS = 0.05
 _SAME_DOWN = 0.16
 _SAME_IF_ALIKE = 0.15
 _NEXT_IN_ROW = 0.65  # Two indices that are further apart may be on one card.
@@ -47,7 +48,7 @@ def are_in_line(across: Vector, down: Vector) -> Vector:
     return in_line
 
 
-def index_rows(indices: Sequence[Find], alike: Vector | bool = False) -> list[list[list[int]]]:
+def index_rows(indices: Sequence[Find], alike: Vector | bool) -> list[list[list[int]]]:
     """Each row, as its indices, each as the places of all its finds. The best find must come first, and stays first.
 
     `alike` says for each pair whether they read as one card.
@@ -76,7 +77,11 @@ def fanned_reads(reads: Sequence[Read]) -> dict[Read, list[Read]]:
     chances = np.exp([read.log_chances for read in indices])
     rows = index_rows([read.find for read in indices], chances @ chances.T > _ALIKE)
     repeated = ([indices[n] for n in repeats] for row in rows for repeats in row)
-    return {_summed_up(repeats): repeats for repeats in repeated}
+    return {
+        _summed_up(repeats): repeats
+        for repeats in repeated
+        if len(repeats) > 1 or math.exp(repeats[0].log_chances.max()) > _VAGUE
+    }
 
 
 def are_neighbours(reads: Sequence[Read], fanned: Collection[Read]) -> bool:
@@ -92,4 +97,6 @@ def is_seen_through(face: Pose, fanned: Collection[Read]) -> bool:
 
 
 def _summed_up(repeats: list[Read]) -> Read:
-    return replace(repeats[0], log_chances=normalised(np.mean([read.log_chances for read in repeats], axis=0)))
+    """A crop that is a little off reads vaguely, or as the next card, so the sharper reads count for more."""
+    chances = np.exp([read.log_chances for read in repeats], dtype=float)
+    return replace(repeats[0], log_chances=np.log(np.average(chances, axis=0, weights=chances.max(1) ** 2)))

@@ -21,7 +21,7 @@ from nertz_vision.reading.spreads import find_spreads
 _LEAST_OVERLAP = 0.27
 _LEAST_OVERLAP_OF_WHOLE = 0.14  # The outline of a whole card is better known than one guessed from an index.
 _LEAST_SPREAD = 4  # Fewer cards fall into a row by chance, as in a heap.
-_LEAST_CHANCE = 0.5  # A card of a spread whose best name is less likely than this is counted, but not named.
+_LEAST_CHANCE = 0.2  # Below this, a card of a spread is counted but not named.
 
 _Row = tuple[FoundCard, ...]
 
@@ -44,7 +44,7 @@ def sort_into_piles(detector: Detector, picture: Image, cards: Sequence[FoundCar
     for group in _overlapping(cards, in_gaps):
         row = next((row for row in in_gaps if row[0] in group), ())
         ordered = _in_order(detector, picture, [card for card in group if card.face_up], row)
-        named = [card for card in ordered if card not in row or card.chance > _LEAST_CHANCE]
+        named = [card for card in ordered if card not in row or _has_a_name(card, row)]
         unnamed = len(ordered) - len(named) + in_gaps.get(row, 0)
         piles.append(Pile(np.maximum((ordered or group)[-1].pose.centre, 0), named, unnamed))
     return sorted(piles, key=lambda pile: pile.at.tolist())
@@ -85,6 +85,12 @@ def _in_order(detector: Detector, picture: Image, faces: list[FoundCard], row: _
         ordered.append(faces[left.pop(int(on_top[np.ix_(left, left)].sum(1).argmin()))])
     next_in_row = iter(row)
     return [next(next_in_row) if card in row else card for card in ordered]
+
+
+def _has_a_name(card: FoundCard, row: _Row) -> bool:
+    """A spread is nearly always of one deck, so a doubtful card is not the twin of a surer one."""
+    has_twin = any(other.card == card.card and other.chance > card.chance for other in row)
+    return card.sure or (card.chance > _LEAST_CHANCE and not has_twin)
 
 
 def _overlap(one: FoundCard, other: FoundCard) -> float:
