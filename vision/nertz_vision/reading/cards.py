@@ -23,6 +23,7 @@ UNSURE = "?"
 
 _LEAST_BACK_SCORE = 0.35
 _LEAST_PRESENCE = 0.5
+_PLAIN_INDEX = 0.75
 _MAY_AGREE = 0.08
 _SAME_PLACE = 0.6  # In card widths.
 # A reader is at times very sure and wrong, so no one read may rule a card out.
@@ -121,7 +122,18 @@ def without_jokers(cards: list[FoundCard]) -> list[FoundCard]:
     faces = [card for card in cards if card.face_up and card.whole]
     if sum(bool(card.indices) for card in faces) <= len(faces) / 2:
         return cards
-    return [card for card in cards if not card.face_up or card.indices or card.sure]
+    return [card for card in cards if not card.face_up or card.sure or _has_own_index(card, faces)]
+
+
+def _has_own_index(card: FoundCard, faces: Sequence[FoundCard]) -> bool:
+    """A joker's lettering half passes for an index, and an index on a face of the same name is that face's."""
+    if card.whole:
+        return any(read.find.part.is_index and read.is_card > _PLAIN_INDEX for read in card.reads)
+    return not any(face.card == card.card and _lies_on(face.pose, card.indices[0]) for face in faces)
+
+
+def _lies_on(card: Pose, point: Vector) -> bool:
+    return bool(abs(np.subtract(card.locate(point), 0.5)).max() <= 0.55)
 
 
 def _joined(cards: list[FoundCard], fanned: Collection[Read]) -> list[FoundCard]:
@@ -151,7 +163,7 @@ def _as_one(card: FoundCard, other: FoundCard) -> FoundCard | None:
 
 def _through_its_indices(card: FoundCard) -> FoundCard:
     """A printed frame is at times taken for the card's edge, which leaves the indices outside it."""
-    outside = [index for index in card.indices if abs(np.subtract(card.pose.locate(index), 0.5)).max() > 0.55]
+    outside = [index for index in card.indices if not _lies_on(card.pose, index)]
     finds = [read.find for read in card.reads]
     return FoundCard(pose_through(finds), card.reads) if card.whole and outside and are_one_card(finds) else card
 

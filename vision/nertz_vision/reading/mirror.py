@@ -11,7 +11,7 @@ from nertz_models.reader import Reader
 from nertz_vision.reading.slant import clear_cards
 
 _MOST_CARDS = 12
-_LEAST_GAIN = 1.0  # Few pictures are mirrored, so about one more index must read that way.
+_LEAST_GAIN = 1.5  # Few pictures are mirrored, and an A or an 8 reads from behind, so one index is not enough.
 
 
 def is_mirrored(reader: Reader, picture: Image, finds: Sequence[Find]) -> bool:
