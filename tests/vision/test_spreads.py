@@ -65,6 +65,12 @@ def test_a_card_that_shows_only_its_far_index_keeps_its_place():
     assert orders(cards) == [(0, 1, 2, 3, 4)]
 
 
+def test_a_card_that_peeps_out_from_under_the_top_one_is_not_put_on_it():
+    top = lying((0, 0), whole=True)
+    peeping = lying(top.pose.point(1.15, 0.89), np.pi)
+    assert orders([top, peeping]) == [(1, 0)]
+
+
 def test_a_gap_counts_in_an_even_ribbon_only():
     assert find_spreads(laid([0.25, 0.25, 0.5, 0.25, 0.25, 0.25])) == [
         Spread(tuple(range(7)), unnamed=1, sideways=True)

@@ -108,6 +108,8 @@ def _fit(under: _Corner, over: _Corner, covered: LyingCard) -> float:
     turn = abs(math.atan2(x * next_y - y * next_x, x * next_x + y * next_y))
     if turn > _MOST_TURN or under.pose.across @ over.pose.across < 0 or not (under.seen or over.seen):
         return 0
+    if covered.whole and not over.seen:  # A card that peeps out of a heap is not on its top.
+        return 0
     against = _length(*_step(under, over)) + (turn / _MOST_TURN) ** 2 / 4
     if not (under.seen and over.seen):
         against += _HIDDEN_INDEX
