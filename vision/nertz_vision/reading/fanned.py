@@ -13,6 +13,7 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from nertz_engine.cards import KING, Suit
 from nertz_models.detector import Find
 from nertz_models.pose import CARD_ASPECT, Pose, Vector
 from nertz_models.reader import Read
@@ -28,7 +29,7 @@ _SAME_IF_ALIKE = 0.15
 _NEXT_IN_ROW = 0.65  # Two indices that are further apart may be on one card.
 _TIGHT = 0.42  # A row has a step this short. Cards side by side have none, even if a pip passes for an index.
 _RAGGED = 0.1
-_ALIKE = 0.3  # The chance that two reads have one name.
+_ALIKE = 0.3  # The chance that two reads have one rank.
 
 
 def steps_between(indices: Sequence[Find]) -> tuple[Vector, Vector]:
@@ -74,8 +75,9 @@ def index_rows(indices: Sequence[Find], alike: Vector | bool) -> list[list[list[
 def fanned_reads(reads: Sequence[Read]) -> dict[Read, list[Read]]:
     """For each index in a row, one read that sums it up, and the `reads` that it stands for."""
     indices = [read for read in reads if read.find.part.is_index and read.is_card > _LEAST_IS_CARD]
-    chances = np.exp([read.log_chances for read in indices])
-    rows = index_rows([read.find for read in indices], chances @ chances.T > _ALIKE)
+    # A suit is small, so two finds of one index often differ in that.
+    ranks = np.exp([read.log_chances for read in indices]).reshape(-1, len(Suit), KING).sum(1)
+    rows = index_rows([read.find for read in indices], ranks @ ranks.T > _ALIKE)
     repeated = ([indices[n] for n in repeats] for row in rows for repeats in row)
     return {
         _summed_up(repeats): repeats
