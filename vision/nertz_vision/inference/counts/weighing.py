@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from nertz_models.pose import Vector
@@ -38,7 +39,9 @@ class Weighing:
         looks = [(seat, one.placed.appearance) for seat, one in plain if isinstance(one.placed, LakeCard)]
         at_home = [list(seat.tracker.appearances.values()) for seat in table]
         self.decks = DeckLooks(at_home, [*earlier, *((seat, look) for seat, look in looks if look is not None)])
-        self._entries = {(one.at, one.placed.card): one for one in placements if one.at is not None}
+        self._entries = defaultdict[tuple[int | None, int], list[Placement]](list)
+        for one in placements:
+            self._entries[one.at, one.placed.card].append(one)
         self._on_top = {
             (one.placed.pile, one.placed.when): one.origins[0]
             for _, one in plain
@@ -88,7 +91,10 @@ class Weighing:
                 features["unseen, under the card that followed it"] = not origin.seen and origin.pile is above.pile
                 features["in one stack"] = 1
             # A card that was played on another seat's river still scores for its own deck.
-            lent, entry = ("lent", seat, origin.card), None if origin.pile else self._entries.get((seat, origin.card))
+            lent, entry = (
+                ("lent", seat, origin.card),
+                None if origin.pile else self._entry(seat, origin.card, card.when),
+            )
             lenders = sorted({one.seat for one in entry.origins} - {seat}) if entry else []
             for owner in (seat, *lenders):
                 again = shown_again(origin, self._table[owner], self._until, to_lake=True)
@@ -98,6 +104,11 @@ class Weighing:
                     yield from played(origin, owner, owned, timings, (lent,) if lenders else ())
                 else:
                     yield from (one._replace(needs=(lent, owner)) for one in played(origin, owner, owned, timings))
+
+    def _entry(self, seat: int, card: int, left: Span) -> Placement | None:
+        """How a card came to the river that it left. Another deck's copy may come there later."""
+        earlier = [one for one in self._entries[seat, card] if one.placed.when.earliest <= left.latest]
+        return max(earlier, key=lambda one: one.placed.when, default=None)
 
     def _at_another_time(self, card: LakeCard) -> Iterator[Origin]:
         """With no seat seen to give the card up, it may have come at any time that keeps its pile in order."""
