@@ -69,6 +69,12 @@ def test_a_card_played_on_another_river_scores_for_its_own_deck(tabletop):
     assert [count[:2] for count in table.wait(3).move("0c2", "L1").finish().counts] == [(4, 0), (2, 3)]
 
 
+def test_it_does_so_even_if_the_rivers_own_copy_comes_there_later(tabletop):
+    table = tabletop().deal("AH 9S 3D KC / 2H 3H 4H").move("1c0", "L1").turn(1, "2S").move("1w", "0c2")
+    table.wait(3).move("0c2", "L1").wait(10).turn(0, "2S").move("0w", "0c2")
+    assert [count[:2] for count in table.finish().counts] == [(4, 0), (2, 3)]
+
+
 def test_a_play_after_the_call_is_flagged_and_does_not_count(tabletop):
     hand = tabletop().deal().play_out().shout().wait(1.5).move("1c0", "L1").wait(4).hand()
     assert hand.fouls == [(1, Foul.PLAY_AFTER_CALL, "AS")]
