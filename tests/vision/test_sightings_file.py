@@ -9,10 +9,10 @@ import pytest
 from nertz_engine import InputError
 from nertz_models.pose import Pose, scaling
 from nertz_vision.media import Loudness
-from nertz_vision.sightings import CardDetection, Cover, Framing, Look, TableLost
+from nertz_vision.sightings import CardDetection, Cover, Framing, Look, TableLost, Word
 from nertz_vision.sightings_file import SightingsWriter, load_sightings
 
-FIXTURE = Path(__file__).parent / "fixtures" / "format-1.sightings"
+FIXTURES = Path(__file__).parent / "fixtures"
 
 POSE = Pose(np.array([2.5, 1.25]), np.array([1.0, 0.1]), np.array([-0.14, 1.4]))
 CHANCES = -np.arange(52, dtype=np.float32) / 3
@@ -32,6 +32,7 @@ EVERY_KIND = [
     ),
     Framing(0.2, scaling(72), (720, 1280), correction=scaling(0.97)),
     TableLost(0.3),
+    Word(0.25, 0.875),
 ]
 
 
@@ -42,18 +43,21 @@ def save(path, sightings):
     return path
 
 
-@pytest.mark.parametrize("file", [lambda folder: save(folder / "new.sightings", EVERY_KIND), lambda _: FIXTURE])
-def test_sightings_come_back_exactly(tmp_path, file):
-    loaded = list(load_sightings(file(tmp_path)))
-    assert list(map(type, loaded)) == list(map(type, EVERY_KIND))
-    np.testing.assert_equal(list(map(astuple, loaded)), list(map(astuple, EVERY_KIND)))
+@pytest.mark.parametrize(
+    ("fixture", "saved"),
+    [(None, EVERY_KIND), ("format-1.sightings", EVERY_KIND[:-1]), ("format-2.sightings", EVERY_KIND)],
+)
+def test_sightings_come_back_exactly(tmp_path, fixture, saved):
+    loaded = list(load_sightings(FIXTURES / fixture if fixture else save(tmp_path / "new.sightings", saved)))
+    assert list(map(type, loaded)) == list(map(type, saved))
+    np.testing.assert_equal(list(map(astuple, loaded)), list(map(astuple, saved)))
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (gzip.compress(b'{"format": 2}\n["smell", 1]\n'), "newer"),
-        (FIXTURE.read_bytes()[:-30], "damaged"),
+        (gzip.compress(b'{"format": 3}\n["smell", 1]\n'), "newer"),
+        ((FIXTURES / "format-1.sightings").read_bytes()[:-30], "damaged"),
         (gzip.compress(b'{"format": 1}\n["look", 1]\n'), "damaged"),
         (b"", "damaged"),
     ],

@@ -137,4 +137,12 @@ class TableLost:
     t: float
 
 
-Sighting = Framing | TableLost | Cover | Look | Loudness
+@dataclass(frozen=True)
+class Word:
+    """Someone began to say "Nertz" at `t`, with this `chance`. It is given out only once the word is over."""
+
+    t: float
+    chance: float
+
+
+Sighting = Framing | TableLost | Cover | Look | Loudness | Word

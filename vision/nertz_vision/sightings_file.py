@@ -1,6 +1,7 @@
 """Sightings on disk, so that all that follows them can be run again without the video.
 
-Format 1 is gzipped lines of JSON: a header, then one sighting to a line. Crops of cards are not kept.
+The file is gzipped lines of JSON: a header, then one sighting to a line. Crops of cards are not kept.
+Format 2 adds words to format 1.
 """
 
 from __future__ import annotations
@@ -19,9 +20,9 @@ import numpy as np
 from nertz_engine import InputError
 from nertz_models.pose import Pose, Vector
 from nertz_vision.media import Loudness
-from nertz_vision.sightings import CardDetection, Cover, Framing, Look, Sighting, TableLost
+from nertz_vision.sightings import CardDetection, Cover, Framing, Look, Sighting, TableLost, Word
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".sightings"
 
 
@@ -65,7 +66,7 @@ class SightingsWriter:
 def load_sightings(path: Path) -> Iterator[Sighting]:
     try:
         with gzip.open(path, "rt", encoding="ascii") as file:
-            is_known = json.loads(file.readline())["format"] == FORMAT
+            is_known = json.loads(file.readline())["format"] <= FORMAT
             yield from (_decoded(json.loads(line)) for line in file if is_known)
     except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as error:
         raise InputError(f"{path} is damaged, or holds no sightings; delete it, and watch the video again.") from error
@@ -77,6 +78,8 @@ def _encoded(sighting: Sighting) -> list[Any]:
     match sighting:
         case Loudness(t, decibels):
             return ["loudness", t, decibels]
+        case Word(t, chance):
+            return ["word", t, chance]
         case TableLost(t):
             return ["lost", t]
         case Framing(t, to_picture, size, fresh, correction):
@@ -91,6 +94,8 @@ def _decoded(line: list[Any]) -> Sighting:
     match line:
         case ["loudness", t, decibels]:
             return Loudness(t, decibels)
+        case ["word", t, chance]:
+            return Word(t, chance)
         case ["lost", t]:
             return TableLost(t)
         case ["framing", t, to_picture, [width, height], fresh, correction]:
