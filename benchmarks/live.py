@@ -33,8 +33,8 @@ import cv2
 import numpy as np
 
 from nertz_vision.media import Frame, Scrubber, VideoWriter
-from nertzcam.live.sources.file import VideoFile
-from nertzcam.live.sources.source import CameraSource, Item, Sound, with_loudness
+from nertzcam.live.capture.sources.file import VideoFile
+from nertzcam.live.capture.sources.source import CameraSource, Item, Sound, with_loudness
 from nertzcam.record import Stage
 from nertzcam.server.serving import Server, serving
 from nertzcam.session.rules import ChooseRules

@@ -15,8 +15,8 @@ from nertz_vision.inference import Referee
 from nertz_vision.media import Frame, Loudness, Recording
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.watcher import Watcher
-from nertzcam.live.sources.file import VideoFile
-from nertzcam.live.sources.webcam import Webcams
+from nertzcam.live.capture.sources.file import VideoFile
+from nertzcam.live.capture.sources.webcam import Webcams
 from nertzcam.record import Stage
 from nertzcam.record.changes import Counted
 from nertzcam.record.people import Person
@@ -83,7 +83,7 @@ def demo_camera(demo_video, demo_sightings):
     def start(night):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(
-                "nertzcam.live.analysis.Watcher", lambda _: SimpleNamespace(watch=lambda frame: seen[frame.t])
+                "nertzcam.live.scoring.analysis.Watcher", lambda _: SimpleNamespace(watch=lambda frame: seen[frame.t])
             )
             return PacedVideo(demo_video, night)
 

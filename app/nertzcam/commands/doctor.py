@@ -14,8 +14,8 @@ def doctor(
     ] = None,
 ) -> None:
     """Check the camera, the microphone, the speed and the disk."""
-    from nertzcam.live.checkup import check_up
-    from nertzcam.live.sources.webcam import Webcams, ask_permission
+    from nertzcam.live.advice.checkup import check_up
+    from nertzcam.live.capture.sources.webcam import Webcams, ask_permission
 
     ask_permission()
     failed = []

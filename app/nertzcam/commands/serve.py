@@ -21,7 +21,7 @@ def serve(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
 ) -> None:
     """Referee a game live, with a scoreboard in the browser. This is what `nertzcam` alone does."""
-    from nertzcam.live.sources.webcam import ask_permission
+    from nertzcam.live.capture.sources.webcam import ask_permission
     from nertzcam.server.serving import serving, stay_open
 
     with serving(home(), port) as server:
@@ -33,7 +33,7 @@ def serve(
 
 
 def _start_camera(night: "GameNight", source: str | None) -> None:
-    from nertzcam.live.choosing import choice_for
+    from nertzcam.live.capture.choosing import choice_for
 
     remembered = night.session.snapshot.preferences.camera
     if source is not None:

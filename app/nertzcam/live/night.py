@@ -6,12 +6,12 @@ from typing import Literal
 
 from nertz_engine import InputError
 from nertzcam.household.decks import Decks
-from nertzcam.live.choosing import source_for
+from nertzcam.live.capture.choosing import source_for
+from nertzcam.live.capture.sources.file import Demo
+from nertzcam.live.capture.sources.source import CameraSource
+from nertzcam.live.capture.sources.webcam import Webcams
 from nertzcam.live.countdown import Countdowns
 from nertzcam.live.pipeline import Pipeline
-from nertzcam.live.sources.file import Demo
-from nertzcam.live.sources.source import CameraSource
-from nertzcam.live.sources.webcam import Webcams
 from nertzcam.record.fields import Speaker
 from nertzcam.session import Session, UnconfirmedError
 from nertzcam.session.buttons import Press

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 
 from nertz_vision.watcher.watcher import SAMPLE_SECONDS
 from nertzcam.household.decks import Decks
-from nertzcam.live import advice
-from nertzcam.live.analysis import Analysis
-from nertzcam.live.backlog import Backlog
-from nertzcam.live.capture import Capture
-from nertzcam.live.encoder import Encoder
-from nertzcam.live.recorder import Recorder
-from nertzcam.live.sources.source import CameraSource, Item
+from nertzcam.live.advice import picture as advice
+from nertzcam.live.capture.backlog import Backlog
+from nertzcam.live.capture.capture import Capture
+from nertzcam.live.capture.sources.source import CameraSource, Item
+from nertzcam.live.recording.encoder import Encoder
+from nertzcam.live.recording.recorder import Recorder
+from nertzcam.live.scoring.analysis import Analysis
 from nertzcam.session import Session
 from nertzcam.session.buttons import Button
 

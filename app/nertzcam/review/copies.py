@@ -10,7 +10,7 @@ from pathlib import Path
 from nertz_vision.media import VideoWriter
 from nertz_vision.media.picture_track import PictureTrack
 from nertz_vision.media.scrubber import keyframe_times
-from nertzcam.live.recorder import RESERVE_BYTES
+from nertzcam.live.capture.spool import RESERVE_BYTES
 from nertzcam.record.game import RecordingPart
 from nertzcam.session import Session
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from nertz_engine import InputError
 from nertz_vision.media.chapters import as_given, check_count
 from nertz_vision.media.files import replacing, writing
-from nertzcam.live.recorder import RESERVE_BYTES
+from nertzcam.live.capture.spool import RESERVE_BYTES
 from nertzcam.record import JudgedGame
 from nertzcam.record.game import RecordingPart
 from nertzcam.review.copies import copy_path, recordings_folder

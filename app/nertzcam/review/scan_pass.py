@@ -7,7 +7,7 @@ from nertz_engine import Game, InputError, Seat
 from nertz_vision.inference import Referee
 from nertz_vision.media import Chapter, Recording
 from nertz_vision.reading.recognizer import CardRecognizer
-from nertzcam.live.seating import Seating
+from nertzcam.live.seating.seating import Seating
 from nertzcam.record.renumbering import relocated, renumbered, shifted
 from nertzcam.recordings.watching import watch
 from nertzcam.review.coverage import on_own_clock, part_at, unwatched

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from nertz_vision.inference.view import VisibleSpread
 from nertz_vision.sightings import Pixel
-from nertzcam.live.advice import NO_PICTURE, Advice
-from nertzcam.live.capture import State
+from nertzcam.live.advice.picture import NO_PICTURE, Advice
+from nertzcam.live.capture.capture import State
 from nertzcam.live.countdown import Burn, Countdown
 from nertzcam.live.night import GameNight
 from nertzcam.live.pipeline import Pipeline

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from wakepy import keep
 
+from nertzcam.live.capture.sources.webcam import Webcams, notice_cameras
 from nertzcam.live.night import GameNight
-from nertzcam.live.sources.webcam import Webcams, notice_cameras
 from nertzcam.review.service import ReviewService
 from nertzcam.server.app import create_app
 from nertzcam.server.context import Context

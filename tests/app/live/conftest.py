@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from nertz_vision.media import Frame
-from nertzcam.live.capture import Capture
+from nertzcam.live.capture.capture import Capture
 
 
 @pytest.fixture

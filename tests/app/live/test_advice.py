@@ -9,9 +9,9 @@ from nertz_vision.inference import Referee
 from nertz_vision.media import Frame, Recording
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.watcher import Watcher
-from nertzcam.live.advice import on_picture
+from nertzcam.live.advice.picture import on_picture
+from nertzcam.live.capture.sources.source import CameraSource
 from nertzcam.live.night import GameNight
-from nertzcam.live.sources.source import CameraSource
 from nertzcam.live.visible_cards import visible_cards
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from nertz_vision.media import Frame, Loudness, Recording
-from nertzcam.live import backlog, spool
-from nertzcam.live.backlog import Backlog
+from nertzcam.live.capture import backlog, spool
+from nertzcam.live.capture.backlog import Backlog
 
 PICTURE = np.full((91, 161, 3), (40, 120, 200), np.uint8)
 

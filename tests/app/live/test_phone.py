@@ -9,8 +9,8 @@ import av
 import numpy as np
 import pytest
 
-from nertzcam.live import backlog
-from nertzcam.live.sources import phone as phones
+from nertzcam.live.capture import backlog
+from nertzcam.live.capture.sources import phone as phones
 
 
 def record(seconds, size=(320, 180), rotation=0):

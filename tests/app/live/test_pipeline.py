@@ -20,11 +20,12 @@ from nertz_vision.media import Frame, Loudness, Recording
 from nertz_vision.sightings_file import load_sightings
 from nertz_vision.teaching import LearnedDecks
 from nertzcam.household.home import decks_file
-from nertzcam.live import recorder, spool
-from nertzcam.live.fragmented_mp4 import FragmentedMp4
+from nertzcam.live.capture import spool
+from nertzcam.live.capture.sources.file import Demo, VideoFile
+from nertzcam.live.capture.sources.source import CameraSource
 from nertzcam.live.night import GameNight
-from nertzcam.live.sources.file import Demo, VideoFile
-from nertzcam.live.sources.source import CameraSource
+from nertzcam.live.recording import recorder
+from nertzcam.live.recording.fragmented_mp4 import FragmentedMp4
 from nertzcam.output.game_json import report
 from nertzcam.record import Stage
 from nertzcam.session.buttons import Press

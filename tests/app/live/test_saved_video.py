@@ -12,11 +12,12 @@ import numpy as np
 import pytest
 
 from nertz_vision.media import Frame, Loudness, Recording, Scrubber
-from nertzcam.live import backlog, encoder, spool
+from nertzcam.live.capture import backlog, spool
+from nertzcam.live.capture.sources.file import VideoFile
+from nertzcam.live.capture.sources.network_camera import decode
+from nertzcam.live.capture.sources.source import CameraSource, Packet
 from nertzcam.live.night import GameNight
-from nertzcam.live.sources.file import VideoFile
-from nertzcam.live.sources.network_camera import decode
-from nertzcam.live.sources.source import CameraSource, Packet
+from nertzcam.live.recording import encoder
 from nertzcam.session.draft import Draft
 from nertzcam.session.hands import CorrectHand
 from nertzcam.store.preferences import Options

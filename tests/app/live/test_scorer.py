@@ -7,7 +7,7 @@ import pytest
 from nertz_engine import CASUAL, Seat
 from nertz_vision.media import Loudness
 from nertz_vision.sightings import Framing
-from nertzcam.live.scorer import Scorer
+from nertzcam.live.scoring.scorer import Scorer
 from nertzcam.record import Stage
 from nertzcam.record.changes import Counted
 from nertzcam.session.games import NextGame

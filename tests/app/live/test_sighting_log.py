@@ -3,7 +3,7 @@ import numpy as np
 from nertz_models.pose import scaling
 from nertz_vision.sightings import Cover, Framing
 from nertz_vision.sightings_file import load_sightings
-from nertzcam.live.sighting_log import SightingLog
+from nertzcam.live.recording.sighting_log import SightingLog
 
 
 def covers(times):

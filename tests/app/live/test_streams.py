@@ -14,7 +14,7 @@ import pytest
 
 from nertz_engine import InputError
 from nertz_vision.media import Recording
-from nertzcam.live.sources.network_camera import NetworkCamera
+from nertzcam.live.capture.sources.network_camera import NetworkCamera
 from nertzcam.session.draft import Draft
 from nertzcam.session.hands import CorrectHand
 from nertzcam.store.preferences import Options

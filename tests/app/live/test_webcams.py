@@ -11,10 +11,10 @@ import pytest
 
 from nertz_engine import InputError
 from nertz_vision.media import Loudness
-from nertzcam.live.advice import on_frame_rate
-from nertzcam.live.checkup import check_up
-from nertzcam.live.choosing import choice_for
-from nertzcam.live.sources.webcam import Webcam, Webcams
+from nertzcam.live.advice.checkup import check_up
+from nertzcam.live.advice.picture import on_frame_rate
+from nertzcam.live.capture.choosing import choice_for
+from nertzcam.live.capture.sources.webcam import Webcam, Webcams
 
 PICTURE = np.full((180, 320, 3), (40, 120, 200), np.uint8)
 

@@ -8,7 +8,7 @@ from nertz_datasets.pictures.spread import DUTCH, in_rows, lettered_deck, spread
 from nertz_engine import DECK
 from nertz_vision.media import Frame, save_photo
 from nertzcam.household.home import decks_file, open_recognizer
-from nertzcam.live.sources.source import CameraSource
+from nertzcam.live.capture.sources.source import CameraSource
 
 pytestmark = pytest.mark.slow
 

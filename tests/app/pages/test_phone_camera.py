@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nertz_vision.media import Frame
-from nertzcam.live.backlog import Backlog
+from nertzcam.live.capture.backlog import Backlog
 
 pytestmark = pytest.mark.slow
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from nertz_engine import NNA
-from nertzcam.live.sources import file
+from nertzcam.live.capture.sources import file
 from nertzcam.record import Stage
 from nertzcam.session.reports import revise_hand
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from nertz_engine import NNA
-from nertzcam.live.seating import Seating
+from nertzcam.live.seating.seating import Seating
 from nertzcam.record import Stage
 from nertzcam.record.renumbering import renumbered
 from nertzcam.session import Session, UnconfirmedError

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from nertz_engine import CASUAL, Basis
-from nertzcam.live.scorer import Scorer
+from nertzcam.live.scoring.scorer import Scorer
 from nertzcam.session import Session
 from nertzcam.session.draft import Draft, new_record
 from nertzcam.session.players import SwapSeats

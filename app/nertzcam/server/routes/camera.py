@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from nertz_engine import InputError
 from nertz_vision.media import Frame
-from nertzcam.live.sources.source import CameraError
+from nertzcam.live.capture.sources.source import CameraError
 from nertzcam.review.focus import jpeg
 from nertzcam.server.context import HOST_ONLY, ContextDep
 from nertzcam.server.live_view import SightView, view_sight

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Path, Query
 
-from nertzcam.live.sources.phone import BusyError, DisplacedError, Phone
+from nertzcam.live.capture.sources.phone import BusyError, DisplacedError, Phone
 from nertzcam.server.context import ContextDep, RoleDep
 from nertzcam.server.live_view import AdviceView, view_sight
 

@@ -8,8 +8,8 @@ from collections import deque
 from pathlib import Path
 from typing import IO
 
-from nertzcam.live.recorder import RESERVE_BYTES
-
+RESERVE_BYTES = 500_000_000
+"""Left free for the scores, and for everything else on the laptop."""
 MOST_BYTES = 4_000_000_000
 
 _FILE_BYTES = 200_000_000  # A file's space comes back only when all of it has been read.

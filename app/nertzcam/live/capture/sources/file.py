@@ -13,8 +13,8 @@ from nertz_engine import InputError
 from nertz_vision.media.file_reader import FileReader
 from nertz_vision.media.files import replacing
 from nertz_vision.media.track import open_container, sound_track
-from nertzcam.live.sources.copier import PacketCopier
-from nertzcam.live.sources.source import CameraSource, Item, Packet, Resampler, Sound
+from nertzcam.live.capture.sources.copier import PacketCopier
+from nertzcam.live.capture.sources.source import CameraSource, Item, Packet, Resampler, Sound
 
 _STAMPED = "mov", "matroska"  # In other formats, only decoding tells when a packet's picture is shown.
 

@@ -9,16 +9,14 @@ from dataclasses import dataclass
 import av
 
 from nertz_vision.media import Frame
-from nertzcam.live.fragmented_mp4 import FragmentedMp4
-from nertzcam.live.sighting_log import SightingLog
-from nertzcam.live.sources.source import LONGEST_GOP_SECONDS, Item, Packet, Sound
+from nertzcam.live.capture.sources.source import LONGEST_GOP_SECONDS, Item, Packet, Sound
+from nertzcam.live.capture.spool import RESERVE_BYTES
+from nertzcam.live.recording.fragmented_mp4 import FragmentedMp4
+from nertzcam.live.recording.sighting_log import SightingLog
 from nertzcam.record.game import Video
 from nertzcam.session import Session
 from nertzcam.session.reports import add_video
 from nertzcam.store.videos import discard, sightings_of
-
-RESERVE_BYTES = 500_000_000
-"""Left free for the scores, and for everything else on the laptop."""
 
 _CHECK_SECONDS = 2.0
 _IDLE_SECONDS = 300  # A deal may lie unplayed for this long.

@@ -10,7 +10,7 @@ import av
 from av.video.frame import PictureType
 
 from nertz_vision.media import Frame
-from nertzcam.live.sources.source import Item, Packet, Shape
+from nertzcam.live.capture.sources.source import Item, Packet, Shape
 
 _MOST_WAITING = 6
 _COPYING_SECONDS = 0.25  # A frame's packet comes before it, so a frame this far past the last packet had none.

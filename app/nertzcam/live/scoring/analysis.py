@@ -12,10 +12,10 @@ from nertz_vision.media import Frame, Loudness
 from nertz_vision.sightings import TableLost
 from nertz_vision.watcher import Watcher
 from nertzcam.household.decks import Decks
-from nertzcam.live.recorder import Segment
-from nertzcam.live.scorer import Scorer
-from nertzcam.live.sighting_log import SightingLog
-from nertzcam.live.sources.source import Item
+from nertzcam.live.capture.sources.source import Item
+from nertzcam.live.recording.recorder import Segment
+from nertzcam.live.recording.sighting_log import SightingLog
+from nertzcam.live.scoring.scorer import Scorer
 from nertzcam.live.visible_cards import VisibleCard, visible_cards
 from nertzcam.session import Session
 from nertzcam.session.buttons import ENDINGS, Button

@@ -13,8 +13,16 @@ from nertz_engine import InputError
 from nertz_vision.media import Frame
 from nertz_vision.media.frame import Orientation
 from nertz_vision.media.pixels import decoded_pixels
-from nertzcam.live.sources.copier import PacketCopier
-from nertzcam.live.sources.source import CameraError, CameraSource, Item, Packet, Resampler, Sound, with_loudness
+from nertzcam.live.capture.sources.copier import PacketCopier
+from nertzcam.live.capture.sources.source import (
+    CameraError,
+    CameraSource,
+    Item,
+    Packet,
+    Resampler,
+    Sound,
+    with_loudness,
+)
 
 PATIENCE_SECONDS = 5
 QUICK_START = {"analyzeduration": "500000", "fpsprobesize": "0"}

@@ -10,7 +10,7 @@ import numpy as np
 from av.bitstream import BitStreamFilterContext
 
 from nertz_vision.media import hdr
-from nertzcam.live.sources.source import LONGEST_GOP_SECONDS, Packet, Shape
+from nertzcam.live.capture.sources.source import LONGEST_GOP_SECONDS, Packet, Shape
 
 _MOST_GOP_PIXELS = 300 * 1920 * 1080  # Review decodes up to a whole GOP to show one frame.
 _MOST_BYTES_A_SECOND = 1_500_000

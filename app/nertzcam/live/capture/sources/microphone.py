@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nertzcam.live.sources.source import SOUND_RATE, Sound
+from nertzcam.live.capture.sources.source import SOUND_RATE, Sound
 
 _BLOCK = SOUND_RATE // 20
 _SLIP_SECONDS = 0.2

@@ -12,13 +12,13 @@ import numpy as np
 
 from nertz_vision.media import Frame
 from nertzcam.household.home import open_recognizer
-from nertzcam.live.advice import on_frame_rate
-from nertzcam.live.choosing import choice_for, source_for
-from nertzcam.live.encoder import Encoder
-from nertzcam.live.recorder import RESERVE_BYTES
-from nertzcam.live.sources.microphone import Microphone
-from nertzcam.live.sources.source import CameraError, CameraSource
-from nertzcam.live.sources.webcam import Webcam, Webcams
+from nertzcam.live.advice.picture import on_frame_rate
+from nertzcam.live.capture.choosing import choice_for, source_for
+from nertzcam.live.capture.sources.microphone import Microphone
+from nertzcam.live.capture.sources.source import CameraError, CameraSource
+from nertzcam.live.capture.sources.webcam import Webcam, Webcams
+from nertzcam.live.capture.spool import RESERVE_BYTES
+from nertzcam.live.recording.encoder import Encoder
 
 _WATCH_SECONDS = 2
 _EVENING_BYTES = 6e9

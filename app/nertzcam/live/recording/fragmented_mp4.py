@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from nertz_vision.media.files import ffmpeg_url
-from nertzcam.live.sources.source import SOUND_RATE, Packet, Sound
+from nertzcam.live.capture.sources.source import SOUND_RATE, Packet, Sound
 
 _TICKS_PER_SECOND = 90_000
 _LEAST_TICKS = _TICKS_PER_SECOND // 1000

@@ -8,8 +8,8 @@ from nertz_vision.inference import Answer
 from nertz_vision.inference.call.progress import HandProgress
 from nertz_vision.inference.pile_locations import PileLocations
 from nertz_vision.inference.view import VisibleSpread
-from nertzcam.live.interrupted import Interrupted
-from nertzcam.live.laid_out import with_laid_out
+from nertzcam.live.scoring.interrupted import Interrupted
+from nertzcam.live.scoring.laid_out import with_laid_out
 from nertzcam.record import JudgedHand, Stage
 from nertzcam.record.changes import Called, Change, Counted, PlayedOn
 from nertzcam.record.renumbering import renumbered, shifted

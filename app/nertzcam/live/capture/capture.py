@@ -11,7 +11,7 @@ from typing import Literal
 
 from nertz_engine import InputError
 from nertz_vision.media import Frame
-from nertzcam.live.sources.source import CameraError, CameraSource, Item, Packet
+from nertzcam.live.capture.sources.source import CameraError, CameraSource, Item, Packet
 
 _TICK = 0.001
 

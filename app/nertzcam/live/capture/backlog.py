@@ -11,8 +11,8 @@ from typing import NamedTuple
 from nertz_vision.media import Frame, Loudness
 from nertz_vision.media.packing import pack
 from nertz_vision.watcher.watcher import SAMPLE_SECONDS
-from nertzcam.live.sources.source import Item, Packet, Sound
-from nertzcam.live.spool import Spool
+from nertzcam.live.capture.sources.source import Item, Packet, Sound
+from nertzcam.live.capture.spool import Spool
 
 MOST_SECONDS = 600
 

@@ -12,8 +12,8 @@ import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
 
 from nertz_vision.media import Frame, Picture
-from nertzcam.live.sources.microphone import Microphone
-from nertzcam.live.sources.source import CameraError, CameraSource, Item, Sound, with_loudness
+from nertzcam.live.capture.sources.microphone import Microphone
+from nertzcam.live.capture.sources.source import CameraError, CameraSource, Item, Sound, with_loudness
 
 # On Windows, Media Foundation can take many seconds to open a camera, and DirectShow does not.
 _BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)

@@ -8,7 +8,7 @@ from nertz_engine import Call, Count, Event, Hand, Lake, Note, Play, Question, S
 from nertz_vision.inference.doubts import unsure
 from nertz_vision.inference.pile_locations import PileLocations
 from nertz_vision.inference.view import VisibleTable
-from nertzcam.live.laid_out import with_laid_out
+from nertzcam.live.scoring.laid_out import with_laid_out
 from nertzcam.record import HandRecord, JudgedGame, Stage
 from nertzcam.record.renumbering import shifted
 

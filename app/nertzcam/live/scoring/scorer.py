@@ -11,12 +11,12 @@ from nertz_vision.inference.doubts import after_buttons, unsure, without_early_q
 from nertz_vision.inference.view import VisibleSpread, VisibleTable
 from nertz_vision.media import Loudness
 from nertz_vision.sightings import Framing, Sighting
-from nertzcam.live.interrupted import Interrupted, is_new_deal, was_just_played
-from nertzcam.live.laid_out import has_laid_out
-from nertzcam.live.recorder import Segment
-from nertzcam.live.seating import Seating
+from nertzcam.live.recording.recorder import Segment
+from nertzcam.live.scoring.interrupted import Interrupted, is_new_deal, was_just_played
+from nertzcam.live.scoring.laid_out import has_laid_out
+from nertzcam.live.scoring.watched_hand import WatchedHand
+from nertzcam.live.seating.seating import Seating
 from nertzcam.live.visible_cards import visible_cards
-from nertzcam.live.watched_hand import WatchedHand
 from nertzcam.record import JudgedGame, Stage
 from nertzcam.record.counts import unknown_count
 from nertzcam.record.renumbering import relocated, renumbered

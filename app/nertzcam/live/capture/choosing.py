@@ -5,11 +5,11 @@ from pathlib import Path
 
 from nertz_engine import InputError
 from nertz_vision.media import Recording
-from nertzcam.live.sources.file import Demo, VideoFile
-from nertzcam.live.sources.network_camera import NetworkCamera
-from nertzcam.live.sources.phone import Phone
-from nertzcam.live.sources.source import CameraSource
-from nertzcam.live.sources.webcam import Webcam, Webcams
+from nertzcam.live.capture.sources.file import Demo, VideoFile
+from nertzcam.live.capture.sources.network_camera import NetworkCamera
+from nertzcam.live.capture.sources.phone import Phone
+from nertzcam.live.capture.sources.source import CameraSource
+from nertzcam.live.capture.sources.webcam import Webcam, Webcams
 from nertzcam.store.preferences import MAX_ADDRESS, CameraChoice
 
 

@@ -11,8 +11,8 @@ from contextlib import suppress
 import av
 
 from nertz_engine import InputError
-from nertzcam.live.sources.network_camera import PATIENCE_SECONDS, QUICK_START, decode
-from nertzcam.live.sources.source import CameraError, CameraSource, Item, with_loudness
+from nertzcam.live.capture.sources.network_camera import PATIENCE_SECONDS, QUICK_START, decode
+from nertzcam.live.capture.sources.source import CameraError, CameraSource, Item, with_loudness
 
 MOST_WAITING_BYTES = 64_000_000
 

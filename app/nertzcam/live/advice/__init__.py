@@ -1,0 +1,1 @@
+"""Tell the host what to change before play starts."""

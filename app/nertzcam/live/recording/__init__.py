@@ -1,0 +1,1 @@
+"""Save each hand's video and sightings."""

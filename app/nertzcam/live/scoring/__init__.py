@@ -1,0 +1,1 @@
+"""Referee the pictures, and report each hand to the session."""

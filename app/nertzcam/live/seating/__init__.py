@@ -1,0 +1,1 @@
+"""Work out who sits where."""
