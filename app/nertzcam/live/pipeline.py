@@ -81,7 +81,7 @@ class Pipeline:
         else:
             if frame.t < self.analysis.lost_at + _RECENT_SECONDS:
                 yield advice.Advice("moved", "The camera moved, and the table was lost. Fix it so that it stays put.")
-            if self.analysis.is_refereeing:
+            if self.analysis.is_refereeing or self.analysis.is_checking:
                 yield from advice.on_picture(frame, self.analysis.visible_cards)
             yield from advice.on_frame_rate(self.capture.frame_rate)
             if not self.capture.has_sound and frame.t > 3:

@@ -42,6 +42,8 @@ class Analysis:
         self.lost_at = -math.inf
         """When the camera was last found to have moved off the table."""
         self.updated_at = 0.0
+        self.is_checking = False
+        """The referee rests while the table is checked, so that the cards laid out for that are in no hand."""
         self.log = SightingLog()
         self._decks, self._session, self._watcher = decks, session, Watcher(decks.recognizer)
         self._lock = threading.Lock()
@@ -119,7 +121,8 @@ class Analysis:
 
     def _follow_switch(self, t: float) -> None:
         snapshot = self._session.snapshot
-        if (wanted := snapshot.preferences.options.referee or snapshot.current.record.demo) == self.is_refereeing:
+        wanted = (snapshot.preferences.options.referee or snapshot.current.record.demo) and not self.is_checking
+        if wanted == self.is_refereeing:
             return
         with self._lock:
             self._session.write(stop_watching)
