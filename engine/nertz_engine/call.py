@@ -63,6 +63,10 @@ class Ending:
             self.callers.append(call.seat)
         return judgement
 
+    def is_ruled_on(self, seat: int) -> bool:
+        """Whether a ruling has said that this seat's call stands."""
+        return any(r.seat == seat and self.t is not None and same_moment(r.t, self.t) for r in self._rulings)
+
     def _judge_call(self, call: Call, later: Sequence[Event]) -> Judgement:
         layout, count = self._table.seats[call.seat], self._counts.get(call.seat)
         since = [e for e in later if isinstance(e, Play | Stack) and e.seat == call.seat and Pile.NERTZ in e.sources]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from nertz_engine.disputes import could_mean
 from nertz_engine.events import Play, Stack
 from nertz_engine.places import Lake, Pile
-from nertz_engine.record import Ruling
 from nertz_engine.replay import Replay
 from nertz_engine.results import Judged
 from nertz_engine.scoring import Estimate, Tally
@@ -22,11 +21,11 @@ class ClosePlay(NamedTuple):
     doubt: Doubt
 
 
-def close_plays(replay: Replay, rulings: Sequence[Ruling]) -> list[ClosePlay]:
+def close_plays(replay: Replay) -> list[ClosePlay]:
     """The close plays on whose card no one has ruled."""
     close = list(_dead_heats(replay.judged))
     close += (ClosePlay(play, counted, Doubt.LATE_CARD) for play, counted in replay.ending.unsettled)
-    return [each for each in close if not any(r.card and could_mean(each.play, r.t, r.card) for r in rulings)]
+    return [each for each in close if not any(r.card and could_mean(each.play, r.t, r.card) for r in replay.rulings)]
 
 
 def widen(tallies: Mapping[int, Tally], close: Sequence[ClosePlay], callers: Sequence[int]) -> None:

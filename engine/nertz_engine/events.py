@@ -230,7 +230,7 @@ class Question(Timed):
             raise InputError("A question with a doubt, a card or seats needs a topic: add one.")
         if self.topic in COUNT_TOPICS and self.seat is None:
             raise InputError("A question about a count is put to one seat: name it.")
-        if self.topic in CALL_TOPICS and self.seat is not None:
+        if self.topic in (*CALL_TOPICS, Topic.SHOUT) and self.seat is not None:
             raise InputError("A question about the call is put to the whole table: leave its seat out.")
 
 

@@ -28,6 +28,7 @@ _REASONS = {
     Doubt.SEVERAL_OUT: "more than one Nertz pile may have been empty",
     Doubt.OUT_WITHOUT_CALL: "a Nertz pile is empty, but no call is on record",
     Doubt.CALLER_NOT_OUT: "a seat with cards left in its Nertz pile cannot have called",
+    Doubt.CARD_RETURNED: "a ruling has put a card back in the caller's Nertz pile",
 }
 
 
@@ -59,10 +60,14 @@ def _request(question: Question) -> str:
             return f"Seat {question.seat}: count your lake cards and your Nertz pile."
         case Topic.CALLER:
             return f"Who called first, {_either(question.seats)}?" if len(question.seats) > 1 else "Who called?"
+        case Topic.CALLED if question.doubt is Doubt.CARD_RETURNED:
+            return "Does the call stand?"
         case Topic.CALLED:
             return f"Did {_either(question.seats) or 'anyone'} call Nertz?"
         case Topic.RULING:
             return "How does the table rule?"
+        case Topic.SHOUT:
+            return "Play stopped at a shout, when no Nertz pile was empty. Who shouted?"
     return ""
 
 

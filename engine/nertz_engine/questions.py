@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from nertz_engine.disputes import same_moment
 from nertz_engine.doubts import ClosePlay
-from nertz_engine.events import Question
+from nertz_engine.events import Accusation, Question
 from nertz_engine.possible import impossible_counts
 from nertz_engine.question_text import count_again, worded
+from nertz_engine.record import Ruling
 from nertz_engine.replay import Replay
 from nertz_engine.scoring import Tally
 from nertz_engine.topics import CALL_TOPICS, COUNT_TOPICS, Doubt, Topic
+from nertz_engine.verdicts import Foul
+
+_SHOUTED = Foul.PREMATURE_NERTZ, Foul.FALSE_NERTZ
 
 
 def open_questions(replay: Replay, tallies: Mapping[int, Tally], close: Sequence[ClosePlay]) -> list[Question]:
@@ -35,7 +40,16 @@ def open_questions(replay: Replay, tallies: Mapping[int, Tally], close: Sequence
             # If the record states this seat's range but asks another seat, that seat's answer will settle both.
             is_linked = bool(still_open or as_written) and seat in replay.counts
             asked += _about_the_counts(replay, seat, tally, close, is_linked)
+    asked += (shout for shout in recorded if shout.topic is Topic.SHOUT and not _is_laid_to_a_seat(shout, replay))
     return [worded(question) for question in asked]
+
+
+def _is_laid_to_a_seat(shout: Question, replay: Replay) -> bool:
+    """Whether people have said whose shout it was, in an accusation or a ruling."""
+    return any(
+        isinstance(charge, Accusation | Ruling) and charge.foul in _SHOUTED and same_moment(charge.t, shout.t)
+        for charge in (*replay.hand.events, *replay.rulings)
+    )
 
 
 def _about_the_call(replay: Replay, tallies: Mapping[int, Tally], recorded: Sequence[Question]) -> list[Question]:
@@ -49,6 +63,10 @@ def _about_the_call(replay: Replay, tallies: Mapping[int, Tally], recorded: Sequ
         rivals_had_cards = seats != question.seats and list(seats) == callers
         if not (question.topic is Topic.CALLER and callers and rivals_had_cards):
             return [replace(question, seats=seats)]
+    # Their stated counts are 0, so a card in the pile is one that a ruling has put there.
+    unsettled = (seat for seat in callers if not replay.ending.is_ruled_on(seat))
+    if sent_back := tuple(seat for seat in unsettled if tallies[seat].nertz_left.value):
+        return [Question(replay.end, topic=Topic.CALLED, doubt=Doubt.CARD_RETURNED, seats=sent_back)]
     return []
 
 

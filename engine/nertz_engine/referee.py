@@ -11,7 +11,7 @@ from nertz_engine.piles import nertz_dealt
 from nertz_engine.possible import impossible_counts
 from nertz_engine.question_text import rule_on
 from nertz_engine.questions import open_questions
-from nertz_engine.record import Hand, Ruling, Seat
+from nertz_engine.record import Hand, Seat
 from nertz_engine.replay import Replay
 from nertz_engine.results import Flag, HandResult, SeatScore
 from nertz_engine.rules import CASUAL, Rules
@@ -26,20 +26,19 @@ _BY_TIME = attrgetter("t")
 def judge_hand(hand: Hand, rules: Rules = CASUAL, seats: Sequence[Seat] = ()) -> HandResult:
     """Judge and score a hand, finished or not. `seats` matters only if some are teams."""
     numbered, failed_votes = in_force(hand)
-    rulings = list(numbered.values())
-    replay = Replay(hand, rules, seats, rulings)
+    replay = Replay(hand, rules, seats, list(numbered.values()))
     callers = tuple(replay.ending.callers)
     flags, notes = _flags_and_notes(replay, rules)
     notes += (*(event for event in hand.events if isinstance(event, Note)), *replay.missed_plays.held, *failed_votes)
 
     tallies = {seat: Tally.of(layout) for seat, layout in replay.table.seats.items()}
-    close_plays = doubts.close_plays(replay, rulings)
+    close_plays = doubts.close_plays(replay)
     doubts.widen(tallies, close_plays, callers)
     for seat, count in replay.counts.items():
         tallies[seat].overrule(count)
     for seat in callers:
         tallies[seat].bonus = rules.call_bonus // len(callers)
-    charges = list(_accusations(replay, flags, rulings))
+    charges = list(_accusations(replay, flags))
     notes += (charge for charge in charges if isinstance(charge, Note))
     # The call and a stated count of cards left cannot both be right.
     not_out = [seat for seat in callers if tallies[seat].nertz_left.value]
@@ -104,10 +103,10 @@ def _flags_and_notes(replay: Replay, rules: Rules) -> tuple[list[Flag], list[Not
     return flags, notes
 
 
-def _accusations(replay: Replay, flags: Sequence[Flag], rulings: Sequence[Ruling]) -> Iterator[Note | Question]:
+def _accusations(replay: Replay, flags: Sequence[Flag]) -> Iterator[Note | Question]:
     """A note for each charge that the record refutes, and a question for each that it cannot settle."""
     for entry in replay.judged:
-        if not isinstance(charge := entry.event, Accusation) or any(concerns(made, charge) for made in rulings):
+        if not isinstance(charge := entry.event, Accusation) or any(concerns(made, charge) for made in replay.rulings):
             continue
         name = charge.foul.label
         flagged = (f for f in flags if (f.seat, f.kind) == (charge.seat, charge.foul))

@@ -40,6 +40,7 @@ class Replay:
 
     def __init__(self, hand: Hand, rules: Rules, seats: Sequence[Seat], rulings: Sequence[Ruling]) -> None:
         self.hand = hand
+        self.rulings = rulings
         self.table = Table(_deals(hand), rules, complete=hand.complete)
         self.counts = {count.seat: count for count in hand.counts}
         players = {number: max(len(seat.players), 1) for number, seat in enumerate(seats)}

@@ -16,6 +16,8 @@ class Topic(StrEnum):
     """Whether the hand was called at all."""
     RULING = "ruling"
     """How the table rules on an accusation."""
+    SHOUT = "shout"
+    """Who shouted too soon. It accuses no one, and bears on no score."""
 
 
 COUNT_TOPICS = (Topic.LAKE, Topic.NERTZ_LEFT, Topic.COUNTS)
@@ -43,3 +45,4 @@ class Doubt(StrEnum):
     SEVERAL_OUT = "several_out"
     OUT_WITHOUT_CALL = "out_without_call"
     CALLER_NOT_OUT = "caller_not_out"
+    CARD_RETURNED = "card_returned"

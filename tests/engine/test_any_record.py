@@ -25,6 +25,7 @@ card = maybe(st.sampled_from([card for card in DECK if card.rank in (1, 2, 3, 13
 column, lake = st.builds(Column, maybe(index), maybe(seat)), st.builds(Lake, maybe(index))
 source, target = maybe(st.sampled_from(Pile) | column), maybe(lake | column | st.builds(Behind, index))
 bounds, doubt = maybe(st.tuples(number, number)), maybe(st.sampled_from(nertz.Doubt))
+of_the_table = st.sampled_from((*CALL_TOPICS, nertz.Topic.SHOUT))
 
 play = st.builds(nertz.Play, time, seat, several(card, 1), source, target, maybe(time), yes_no)
 other_event = st.one_of(
@@ -43,7 +44,16 @@ other_event = st.one_of(
     st.builds(nertz.Note, time, text, maybe(seat), maybe(foul)),
     st.builds(nertz.Question, time, text, maybe(seat)),
     st.builds(nertz.Question, time, text, seat, st.sampled_from(COUNT_TOPICS), doubt, card),
-    st.builds(nertz.Question, time, text, st.none(), st.sampled_from(CALL_TOPICS), doubt, card, several(seat)),
+    st.builds(
+        nertz.Question,
+        time,
+        text,
+        st.none(),
+        of_the_table,
+        doubt,
+        card,
+        several(seat),
+    ),
     st.builds(nertz.Stall, st.floats(0, 5), maybe(st.floats(5, 9))),
 )
 deal = st.builds(

@@ -79,3 +79,34 @@ def test_a_question_that_no_one_could_answer_is_refused(parts, remedy):
 )
 def test_a_question_about_both_counts_narrows_as_they_are_settled(hand, ranges, wanted):
     assert asked(hand(f"60 0 question counts because two_owners; count 0 lake 7 nertz 2 {ranges}")) == wanted
+
+
+@pytest.mark.parametrize(
+    ("answer", "wanted", "score"),
+    [
+        ("", [(None, "called", (1,))], (1, 10, False)),
+        ("ruling 10 1 premature_nertz dismiss", [], (1, 10, True)),
+        ("ruling 10 1 premature_nertz warn", [], (1, 0, True)),
+        ("undo 2 1", [], (0, 10, True)),
+    ],
+)
+def test_a_card_sent_back_to_the_callers_pile_asks_whether_the_call_stands(hand, answer, wanted, score):
+    result = hand(f"2 1 AC nertz to L1; 10 1 call; ruling 2 1 AC return; {answer}", "nna", nertz_pile=1)
+    caller = result.scores[1]
+    assert (asked(result), (caller.nertz_left, caller.bonus, caller.sure)) == (wanted, score)
+
+
+@pytest.mark.parametrize(
+    ("answer", "wanted", "flags", "penalty"),
+    [
+        ("", [(None, "shout", (0,))], 0, 0),
+        ("50 0 accused premature_nertz", [(None, "shout", (0,)), (0, "ruling", ())], 0, 0),
+        ("41 0 accused premature_nertz", [(0, "ruling", ())], 0, 0),
+        ("ruling 41 0 premature_nertz deduct", [], 1, -10),
+    ],
+)
+def test_a_shout_accuses_no_one_until_people_name_the_seat(hand, answer, wanted, flags, penalty):
+    result = hand(f"41 question shout 0; 60 1 call; count 1 lake 9 nertz 0; {answer}", "nna", "partial")
+    assert (asked(result), len(result.flags), result.scores[0].penalty) == (wanted, flags, penalty)
+    assert result.notes[1:] == ()  # The first is about the warm-up.
+    assert all(score.sure for score in result.scores)

@@ -119,6 +119,13 @@ class Accused(AtMoment):
     by: SeatId | None = None
 
 
+class NoShout(Strict):
+    """No one called at this time, where the camera asked who had."""
+
+    kind: Literal["no_shout"] = "no_shout"
+    t: Time
+
+
 class Ballot(Strict):
     ayes: SeatIds
     noes: SeatIds
@@ -235,7 +242,7 @@ class Undone(Strict):
     entry: EntryNumber
 
 
-Decision = TimedOut | Accused | Ruled | Audited | Corrected | Added | Raced
+Decision = TimedOut | Accused | NoShout | Ruled | Audited | Corrected | Added | Raced
 HandChange = Counted | Called | LeftOut | PlayedOn | Marked | Finished | Typed | Decision
 Change = HandChange | Named | Guessed | SeatsChecked | Sat | Swapped | RulesChosen | Undone
 

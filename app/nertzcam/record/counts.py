@@ -1,12 +1,28 @@
 """A hand's counts and callers as people have given them, and what follows from those."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from nertz_engine import Basis, Call, Count, Doubt, Event, Hand, HandResult, Question, Rules, Topic, judge_hand
+from nertz_engine import (
+    Basis,
+    Call,
+    Count,
+    Doubt,
+    Event,
+    Foul,
+    Hand,
+    HandResult,
+    Question,
+    Rules,
+    Ruling,
+    Topic,
+    judge_hand,
+)
+from nertz_engine.disputes import same_moment
+from nertz_engine.moved import MOVING_REMEDIES
 from nertz_engine.topics import CALL_TOPICS
 from nertz_vision.inference.counts.solver import settled_lakes
-from nertzcam.record.changes import Called, Counted, LeftOut, PlayedOn
+from nertzcam.record.changes import Called, Change, Counted, LeftOut, PlayedOn, Ruled
 from nertzcam.record.logged import Effect, Effects, LoggedChange, replaced
 
 
@@ -19,6 +35,8 @@ class HandAnswers:
     """None until someone says."""
     call_t: float | None = None
     is_call_disputed: bool = False
+    is_call_upheld: bool = False
+    """The callers were named after the last ruling that sent a card back, so their call stands all the same."""
     left_out: set[int] = field(default_factory=set)
     emptied: set[int] = field(default_factory=set)
     """The seats that have been counted out since the callers were last named."""
@@ -61,7 +79,18 @@ def gather_answers(logged: Sequence[LoggedChange]) -> tuple[HandAnswers, Effects
                 answers.emptied.add(change.seat)
             names = change.given() if change.points is None else ("lake", "nertz_left")
             subjects.append((each, [(change.seat, name) for name in names]))
+    answers.is_call_upheld = _is_named_after_a_return(each.change for each in logged[resumed:])
     return answers, effects | replaced(subjects)
+
+
+def _is_named_after_a_return(changes: Iterable[Change]) -> bool:
+    has_returned = is_named = False
+    for change in changes:
+        if isinstance(change, Ruled) and change.remedy in MOVING_REMEDIES:
+            has_returned, is_named = True, False
+        elif isinstance(change, Called):
+            is_named = not change.disputed
+    return has_returned and is_named
 
 
 def with_callers(hand: Hand, answers: HandAnswers, rules: Rules) -> Hand:
@@ -76,7 +105,15 @@ def with_callers(hand: Hand, answers: HandAnswers, rules: Rules) -> Hand:
     said: list[Event] = [Call(t, seat, doubtful=True) for seat in answers.callers]
     if answers.is_call_disputed:
         said.append(Question(t, topic=Topic.CALLER, doubt=Doubt.SEVERAL_OUT, seats=answers.callers))
-    return replace(hand, events=(*kept, *said))
+    upheld = _upholding(hand, t, answers.callers) if answers.is_call_upheld else ()
+    return replace(hand, events=(*kept, *said), rulings=(*hand.rulings, *upheld))
+
+
+def _upholding(hand: Hand, t: float, callers: Sequence[int]) -> Iterator[Ruling]:
+    """A ruling that lets each call stand, unless the referee has ruled on it already."""
+    premature = [one for one in hand.rulings if isinstance(one, Ruling) and one.foul is Foul.PREMATURE_NERTZ]
+    ruled = {one.seat for one in premature if same_moment(one.t, t)}
+    return (Ruling(t, seat, Foul.PREMATURE_NERTZ, remedy=None) for seat in callers if seat not in ruled)
 
 
 def with_counts(hand: Hand, answers: HandAnswers, rules: Rules) -> Hand:

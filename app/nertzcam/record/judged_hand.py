@@ -19,11 +19,12 @@ from nertz_engine import (
     Topic,
     judge_hand,
 )
+from nertz_engine.disputes import same_moment
 from nertz_engine.moved import MovedCard, moved_card, moved_cards
 from nertz_engine.rulings import in_force
 from nertzcam.record import counts
 from nertzcam.record.absence import taking_part, without
-from nertzcam.record.changes import Accused, Audited, Change, Finished, LeftOut, Marked, Ruled, TimedOut
+from nertzcam.record.changes import Accused, Audited, Change, Finished, LeftOut, Marked, NoShout, Ruled, TimedOut
 from nertzcam.record.counts import HandAnswers
 from nertzcam.record.fields import HandMark
 from nertzcam.record.game import HandRecord, Stage
@@ -120,7 +121,7 @@ def judge_with_changes(inputs: HandInputs) -> JudgedHand:
         seen = unmatched(seen, rules)
     plays, play_effects = known_plays(seen, seat_at, logged)
     hand, plays = with_plays(seen, plays, rules)
-    events = (*hand.events, *_spoken(logged))
+    events = (*(event for event in hand.events if not _is_denied(event, logged)), *_spoken(logged))
     logged = list(with_old_ballots_checked(logged, events))
     rulings = rulings_in(logged, plays, events)
     hand = replace(hand, events=events, rulings=tuple(rulings.values()))
@@ -146,6 +147,12 @@ def judge_with_changes(inputs: HandInputs) -> JudgedHand:
     effects |= {key: Effect.REPLACED for number, key in enumerate(rulings) if number not in holding}
     effects |= {e.key: Effect.LAPSED for e in logged if isinstance(e.change, LeftOut) and e.change.seat in took_part}
     return JudgedHand(inputs, result, seat_at, logged, effects, plays, answers, moved, took_part)
+
+
+def _is_denied(event: Event, logged: Sequence[LoggedChange]) -> bool:
+    """Whether the event asks who shouted, and people have said that no one did."""
+    denials = (each.change.t for each in logged if isinstance(each.change, NoShout))
+    return isinstance(event, Question) and event.topic is Topic.SHOUT and any(same_moment(t, event.t) for t in denials)
 
 
 def _spoken(logged: Sequence[LoggedChange]) -> Iterator[Event]:

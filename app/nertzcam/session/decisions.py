@@ -19,6 +19,7 @@ from nertzcam.record.changes import (
     Corrected,
     Decision,
     Entry,
+    NoShout,
     Raced,
     Ruled,
     RulesChosen,
@@ -49,7 +50,7 @@ class Decide(Command):
     decision: Annotated[Decision, Field(discriminator="kind")]
 
     def needs(self) -> Rank:
-        return "guest" if isinstance(self.decision, Accused | TimedOut) else "referee"
+        return "guest" if isinstance(self.decision, Accused | NoShout | TimedOut) else "referee"
 
     def carry_out(self, draft: Draft) -> None:
         game = draft.game(self.game)

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from nertz_engine import NNA
 from nertzcam.record.changes import Ballot, Corrected, Ruled
 
 pytestmark = pytest.mark.slow
@@ -101,3 +102,24 @@ def test_a_count_that_is_saved_unchanged_in_review_outweighs_a_later_change_of_p
     expect(page.get_by_role("dialog")).to_have_count(0)
     game.decide(Corrected(play=game.now.hands[0].plays[0].id, truth=None))
     assert game.scores()[0] == (-23, True)
+
+
+def test_the_table_says_who_shouted_and_whether_a_call_stands(server, open_page, scripted):
+    game = scripted.start(server.session, rules=NNA)
+    shouts = "10 question shout 0\n20 question shout"
+    game.see(f"5 1 AC nertz to L1\n{shouts}\n30 1 call doubtful\ncount 0 lake 3 nertz 1\ncount 1 nertz 0")
+    page = open_page(f"{server.url}/#/play")
+    shout = page.locator(".notice", has_text="Who shouted?")
+    expect(shout).to_be_visible()
+    expect(page.get_by_label("Flags", exact=True)).to_have_count(0)
+    press(shout, "Ann")
+    ann = page.get_by_label("Flags of Ann")
+    expect(ann).to_contain_text("Someone said that Ann called Nertz with cards left.")
+    press(shout, "No one")
+    expect(shout).to_have_count(0)
+    assert game.totals == [1, 11]
+    game.decide(Ruled(t=5, seat=1, card="AC", remedy="return"))
+    expect(page.get_by_text("Say whether the call stands.")).to_be_visible()
+    press(page, "It does not")
+    expect(page.get_by_text("Does the call stand?")).to_have_count(0)
+    assert game.totals == [1, -2]

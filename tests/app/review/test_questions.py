@@ -2,10 +2,11 @@
 
 import pytest
 
-from nertz_engine import judge_game, parse_game, write_game
+from nertz_engine import NNA, judge_game, parse_game, write_game
 from nertzcam.live.countdown import Countdowns
 from nertzcam.output.game_json import report
 from nertzcam.record import Stage
+from nertzcam.record.changes import Ruled
 from nertzcam.review.timeline import Timeline
 from nertzcam.server.game_view import view_game
 
@@ -68,3 +69,16 @@ def test_a_stall_is_on_the_scoreboard_and_the_timeline(session, scripted, stage,
     assert Countdowns().burn_due(game.now) == (None if until else "stream_burn")
     assert [(moment.t, moment.until) for moment in timeline(game) if moment.kind == "stall"] == [(10, until)]
     assert bool(hand["questions"]) == (stage is Stage.OVER)
+
+
+@pytest.mark.parametrize(("callers", "bonus"), [([1], 10), ([], 0)])
+def test_only_an_answer_given_after_a_card_goes_back_settles_the_call(session, scripted, callers, bonus):
+    game = scripted.start(session, rules=NNA)
+    game.see("5 1 AC nertz to L1\n30 1 call doubtful\n30 question called 1\ncount 0 lake 3\ncount 1 lake 1 nertz 0")
+    game.correct(callers=[1])
+    game.decide(Ruled(t=5, seat=1, card="AC", remedy="return"))
+    assert (asked(game), game.scores()[1]) == ({(None, "called", 1)}, (8, False))
+    game.correct(callers=callers)
+    assert (asked(game), game.scores()[1]) == (set(), (bonus - 2, True))
+    game.undo()
+    assert asked(game) == {(None, "called", 1)}

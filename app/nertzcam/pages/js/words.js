@@ -52,7 +52,9 @@ export function doubtPrompt(game, hand) {
     const names = game.seats.filter(({ seat }) => countQuestion(hand, seat)?.topic === topic).map(({ name }) => name);
     return names.length > 0 && `${list(names)}, please count ${pile}.`;
   });
-  return [callQuestion(hand) && "Say who called.", ...requests].filter(Boolean).join(" ");
+  const call = callQuestion(hand);
+  const aboutCall = call && (call.doubt === "card_returned" ? "Say whether the call stands." : "Say who called.");
+  return [aboutCall, ...requests].filter(Boolean).join(" ");
 }
 
 /** Whether the camera has found rows of cards, and no one has said whose they are. */

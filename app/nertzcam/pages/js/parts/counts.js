@@ -6,6 +6,7 @@ import { ask } from "../dialog.js";
 import { h, useEffect, useState } from "../dom.js";
 import { callQuestion, isSettled } from "../words.js";
 import { button, choice, notice, seatName } from "./common.js";
+import { whoShouted } from "./flags.js";
 import { peopleIn, SeatPicker } from "./people.js";
 import { blankScore, seatCount, seatFields } from "./seat-count.js";
 
@@ -108,6 +109,7 @@ function Counts({ game, hand, only, confirms, setTyping }) {
   const netBox = { type: "checkbox", checked: isNet, onchange: () => setNet(!isNet) };
   return [
     isWhole && whoCalled(game, hand),
+    isWhole && confirms && whoShouted(game, hand),
     h("div.seat-counts", {}, rows.map(fields)),
     rows.some(({ seat }) => !game.seats[seat]) && h("div.stack", {}, h(SeatPicker, { game })),
     h(
@@ -139,17 +141,16 @@ function whoCalled(game, hand) {
   const asked = callQuestion(hand);
   if (!asked) return null;
   const answer = (label, callers) => button(label, () => command(game, "correct_hand", { hand: hand.id, callers }));
-  return notice(
-    "warning",
-    h("p", {}, asked.text),
-    h(
-      "div.row",
-      {},
-      hand.may_have_called.map((seat) => answer(seatName(game.seats[seat]), [seat])),
-      asked.seats.length > 1 && answer("A dead heat", asked.seats),
-      answer("No one", []),
-    ),
-  );
+  const others = hand.callers.filter((seat) => !asked.seats.includes(seat));
+  const answers =
+    asked.doubt === "card_returned"
+      ? [answer("It stands", hand.callers), answer("It does not", others)]
+      : [
+          hand.may_have_called.map((seat) => answer(seatName(game.seats[seat]), [seat])),
+          asked.seats.length > 1 && answer("A dead heat", asked.seats),
+          answer("No one", []),
+        ];
+  return notice("warning", h("p", {}, asked.text), h("div.row", {}, answers));
 }
 
 function adding(game, absent, add) {

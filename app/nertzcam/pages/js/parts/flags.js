@@ -5,7 +5,7 @@ import { ask } from "../dialog.js";
 import { h } from "../dom.js";
 import { canRule } from "../rights.js";
 import { count } from "../words.js";
-import { button, numberField } from "./common.js";
+import { button, notice, numberField, seatName } from "./common.js";
 
 const SETTLE_SECONDS = 0.6; // By then the hand that laid the card has drawn back.
 
@@ -32,7 +32,18 @@ export function flags(live, game, hand) {
       canRule(live) && decision(game, hand, own),
     );
   };
-  return seats.length > 0 && h("section.flags", { "aria-label": "Flags" }, seats.map(ofSeat));
+  return [seats.length > 0 && h("section.flags", { "aria-label": "Flags" }, seats.map(ofSeat)), whoShouted(game, hand)];
+}
+
+/** A voice does not say whose it is. Naming a seat accuses it, and the table then rules as on any accusation. */
+export function whoShouted(game, hand) {
+  const asked = hand.questions.find(({ topic }) => topic === "shout");
+  if (!asked) return null;
+  const answer = (label, said) =>
+    button(label, () => command(game, "decide", { hand: hand.id, decision: { t: Math.max(asked.t, 0), ...said } }));
+  const accuse = ({ seat }) => answer(seatName(game.seats[seat]), { kind: "accused", seat, foul: "premature_nertz" });
+  const answers = [hand.scores.map(accuse), answer("No one", { kind: "no_shout" })];
+  return notice("warning", h("p", {}, asked.text), h("div.row", {}, answers));
 }
 
 function sighting(game, hand, { t, text, status, outcome, moment, focus, ring }) {
