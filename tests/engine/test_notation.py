@@ -48,11 +48,6 @@ def test_format_3_says_which_counts_were_laid_out():
     assert parse_game(write_game(game)) == game
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
-def test_a_game_is_written_in_the_earliest_format_that_holds_it(version):
-    assert write_game(read_game(FIXTURE.with_stem(f"format-{version}"))).startswith(f"nertz {version}\n")
-
-
 def test_a_player_of_format_1_may_be_called_stall():
     (call,) = parse_game("nertz 1\nseat 0 Stall\nhand\n5 stall call").hands[0].events
     assert (call.t, call.seat) == (5, 0)
@@ -140,7 +135,6 @@ def test_every_faulty_line_is_reported():
         ("", "empty"),
         ("Dear all,\nhere it is", "first line must be `nertz 3`"),
         ("nertz 4\nanything", "reads up to 3"),
-        (HEAD + "5 stall", "make the first line `nertz 2`"),
         ("nertz 1\nseat 0\n1 0 call", "outside any hand"),
         ("nertz 1\nset target 5\nrules nna", "before any `set`"),
         ("nertz 1\n" + "hand\n" * 2000, "1,000 hands"),

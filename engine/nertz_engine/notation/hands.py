@@ -7,7 +7,6 @@ from typing import Any
 
 from nertz_engine.errors import InputError
 from nertz_engine.events import Cards, ColumnSeen, Event, Play, Stack
-from nertz_engine.notation import format_for
 from nertz_engine.notation.timed import read_event
 from nertz_engine.notation.tokens import Tokens
 from nertz_engine.places import Behind, Column
@@ -70,8 +69,6 @@ class HandReader:
 
     def event(self, tokens: Tokens) -> None:
         event = read_event(tokens, self._version)
-        if (needed := format_for(event)) > self._version:
-            raise InputError(f"Format {self._version} has no such line: make the first line `nertz {needed}`.")
         if self._heading.complete:
             self._check_columns(event)
         self._events.append(event)

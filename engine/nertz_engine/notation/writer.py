@@ -26,7 +26,7 @@ from nertz_engine.events import (
     Turn,
     TurnOver,
 )
-from nertz_engine.notation import earliest_format
+from nertz_engine.notation import FORMAT
 from nertz_engine.notation.tokens import QUOTES, SLOT, UNREAD, UNSEEN
 from nertz_engine.places import Behind, Column, Lake, Pile, Source, Target
 from nertz_engine.record import Basis, Count, Deal, Game, Hand, Ruling, Undo
@@ -38,9 +38,8 @@ _ONE_WORD = {TurnOver: "turn_over", TakeBack: "take_back", FalseNertz: "false_ne
 
 
 def write_game(game: Game) -> str:
-    """The game in the notation. Save it as UTF-8. It is in the earliest format that can hold it."""
-    version = earliest_format(game)
-    lines = [f"nertz {version}", *_rules(game.rules)]
+    """The game in the notation. Save it as UTF-8."""
+    lines = [f"nertz {FORMAT}", *_rules(game.rules)]
     for number, seat in enumerate(game.seats):
         at = seat.at and _join("at", *(repr(float(pixels)).removesuffix(".0") for pixels in seat.at))
         lines.append(_join("seat", number, *map(_quote, seat.players), at))

@@ -39,7 +39,7 @@ def test_the_public_api(server, connect, game):
     assert summary["seats"][0] == {"seat": 0, "players": ["Ann"], "total": 20, **ann}
     assert client.get("/api/v1/players").json()[0] == {"name": "Ann", "games": 1, "games_won": 0, "points": 20, **ann}
     assert [seat["total"] for seat in client.get(f"/api/v1/games/{game}/export").json()["totals"]] == [20, -3]
-    assert client.get(f"/api/v1/games/{game}/export?format=notation").text.startswith("nertz 1\n")
+    assert client.get(f"/api/v1/games/{game}/export?format=notation").text.startswith("nertz 3\n")
     assert client.get("/api/v1/games/none/export").status_code == 404
 
 

@@ -58,7 +58,6 @@ def test_one_score_overrules_the_camera_takes_a_penalty_and_is_exported(session,
     game.decide(Ruled(t=1, seat=0, foul="other", remedy="deduct", points=3))
     assert game.totals == [-7, 12]
     written = write_game(game.now.result.game)
-    assert written.startswith("nertz 2\n")
     assert [standing.total for standing in judge_game(parse_game(written)).standings] == [-7, 12]
 
 
