@@ -62,7 +62,7 @@ def test_a_pass_may_start_in_any_file(chapters, number_in):
 
 def test_sound_that_outlasts_its_pictures_does_not_turn_the_clock_back(tmp_path):
     with VideoWriter(tmp_path / "a.mp4", (64, 64), with_sound=True) as writer:
-        writer.add_sound(np.zeros(2 * SAMPLE_RATE, np.float32))
+        writer.add_sound(np.sin(np.arange(2 * SAMPLE_RATE, dtype=np.float32) / 10) / 10)
         for t in np.arange(10) / 10:
             writer.write(t, np.zeros((64, 64, 3), np.uint8))
     with Recording(chapters_of([tmp_path / "a.mp4"] * 2)) as recording:

@@ -203,11 +203,6 @@ def test_loudness_is_on_the_clock_of_the_frames(tmp_path, name, codec):
     assert recording.warnings == []
 
 
-def test_silence_has_a_finite_loudness(tmp_path):
-    _, items = play(film(tmp_path / "a.mp4", sound=(0, np.zeros(RATE))))
-    assert {item.decibels for item in items if isinstance(item, Loudness)} == {-100}
-
-
 def cut(path, share):
     data = path.read_bytes()
     path.write_bytes(data[: round(len(data) * share)])

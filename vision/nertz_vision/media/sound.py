@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 WINDOW_SECONDS = 0.05  # Shorter than a syllable, so the start of a shout is sharp; longer than a card's snap.
-SILENCE_DECIBELS = -100.0
+SILENCE_DECIBELS = -90.0  # A muted microphone, with its dither. The quietest room is louder.
 SAMPLE_RATE = 24_000
 """Of sound that is played back, which need only carry voices."""
 
@@ -45,10 +45,9 @@ class LoudnessMeter:
         return finished
 
     def flush(self) -> list[Loudness]:
-        """Finish the window in progress, if it holds any sound."""
+        """Finish the window in progress. Digital silence is no sound, and gives no window."""
         energy, count = self._energy, self._count
         self._energy, self._count = 0.0, 0
-        if count == 0:
+        if count == 0 or not 10 ** (SILENCE_DECIBELS / 10) < energy / count < math.inf:
             return []
-        decibels = 10 * math.log10(energy / count) if 0 < energy < math.inf else SILENCE_DECIBELS
-        return [Loudness(self._window * WINDOW_SECONDS, max(decibels, SILENCE_DECIBELS))]
+        return [Loudness(self._window * WINDOW_SECONDS, 10 * math.log10(energy / count))]
