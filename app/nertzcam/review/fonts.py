@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
+from fontTools.ttLib import TTFont
 from PIL import ImageFont, features
 
 from nertzcam.record import JudgedGame
@@ -15,8 +16,6 @@ Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 _GENERAL = "DejaVuSans.ttf", "Arial Unicode.ttf", "segoeui.ttf", "NotoSans-Regular.ttf", "Arial.ttf"
 _EAST_ASIAN = "NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "msyh.ttc", "YuGothR.ttc", "malgun.ttf"
 _OTHERS = "Nirmala.ttc", "Nirmala.ttf", "LeelawUI.ttf", "ebrima.ttf", "FreeSerif.ttf"
-_NO_SUCH_LETTER = "\U0010ffff"
-_TRIAL_SIZE = 20
 
 
 def font_for(text: str, size: int) -> Font:
@@ -42,19 +41,21 @@ def _best(text: str) -> str | None:
 
 
 def _missing(font: str | None, text: str) -> int:
-    return sum(not _has(font, c) for c in set(text) if not c.isspace() and unicodedata.category(c) != "Cf")
+    written = {c for c in text if not c.isspace() and unicodedata.category(c) != "Cf"}
+    return sum(ord(c) not in _code_points(font) for c in written)
 
 
 @cache
-def _has(font: str | None, letter: str) -> bool:
-    """Whether the font has this letter. A font draws the same box for every letter that it lacks."""
-    drawn, box = (bytes(_font(font, _TRIAL_SIZE).getmask(text)) for text in (letter, _NO_SUCH_LETTER))
-    return drawn != box
+def _code_points(font: str | None) -> frozenset[int]:
+    if font is None:
+        return frozenset(range(128))
+    with TTFont(font, fontNumber=0, lazy=True) as tables:
+        return frozenset(tables.getBestCmap())
 
 
 @cache
 def _installed() -> list[str | None]:
-    """The paths of the fonts that are installed, and last None for Pillow's own, which has few letters."""
+    """The paths of the fonts that are installed, and last None for Pillow's own, which has little but ASCII."""
     found: list[str | None] = []
     for name in (*_GENERAL, *_EAST_ASIAN, *_OTHERS):
         with suppress(OSError):

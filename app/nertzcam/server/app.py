@@ -13,7 +13,6 @@ from pydantic import BaseModel
 
 from nertz_engine import InputError
 from nertz_engine.errors import quoted
-from nertzcam.server.polling import ETagMiddleware
 from nertzcam.server.routes import (
     camera,
     commands,
@@ -54,7 +53,6 @@ def create_app() -> FastAPI:
     app.include_router(public.router, prefix="/api/v1", tags=["public"], responses=_PROBLEMS)
     for module in _PRIVATE_ROUTES:
         app.include_router(module.router, prefix="/api/private", tags=["private"], responses=_PROBLEMS)
-    app.add_middleware(ETagMiddleware)
     app.add_exception_handler(InputError, _explain)
     app.add_exception_handler(RequestValidationError, _explain)
 

@@ -12,7 +12,6 @@ from starlette.types import ASGIApp
 
 from nertz_engine import InputError
 from nertzcam.server.access import AccessMiddleware, Role
-from nertzcam.server.idle import IdleClosingProtocol
 
 LOOPBACK = "127.0.0.1"
 
@@ -52,7 +51,6 @@ class Listener:
             self.access,
             interface="asgi3",
             lifespan="off",
-            http=IdleClosingProtocol,
             ws="none",
             proxy_headers=False,
             server_header=False,

@@ -1,13 +1,8 @@
 """Send a polling page only what has changed. Unlike a socket, polling survives a phone's sleep or change of network."""
 
-import hashlib
 import secrets
 import threading
 from collections import OrderedDict
-
-from fastapi import Request, Response
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nertzcam.server.live_view import LiveView
 
@@ -33,34 +28,3 @@ class LiveVersions:
         had = dict(enumerate(known.game.hands)) if known else {}
         hands = [None if had.get(index) == hand else hand for index, hand in enumerate(view.game.hands)]
         return view.model_copy(update={"version": version, "game": view.game.model_copy(update={"hands": hands})})
-
-
-class ETagMiddleware:
-    """Gives each JSON answer an ETag, and answers 304 to a browser that has that answer already."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        held: list[Message] = []
-
-        async def send_if_new(message: Message) -> None:
-            if message["type"] == "http.response.start" and scope["method"] == "GET" and _is_json(message):
-                held.append(message)
-            elif held:
-                start = held.pop()
-                tag = f'"{hashlib.sha256(message["body"]).hexdigest()[:20]}"'
-                if Request(scope).headers.get("if-none-match") == tag:
-                    await Response(status_code=304, headers={"ETag": tag})(scope, receive, send)
-                else:
-                    MutableHeaders(scope=start)["ETag"] = tag
-                    await send(start)
-                    await send(message)
-            else:
-                await send(message)
-
-        await self._app(scope, receive, send_if_new)
-
-
-def _is_json(start: Message) -> bool:
-    return bool(start["status"] == 200 and MutableHeaders(scope=start).get("content-type") == "application/json")

@@ -1,7 +1,7 @@
 import socket
 import ssl
 import sys
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -9,7 +9,7 @@ import httpx
 import ifaddr
 import pytest
 
-from nertzcam.server import access, idle, sharing
+from nertzcam.server import access, sharing
 
 HOSTS_COMMANDS = [
     ("delete_game", {}),
@@ -159,25 +159,6 @@ def test_a_flood_of_requests_is_slowed(start_server, connect, monkeypatch):
     monkeypatch.setattr(access, "BURST", 3)
     host = connect(start_server().url)
     assert [host.get("/api/private/live").status_code for _ in range(5)] == [200, 200, 200, 429, 429]
-
-
-@pytest.mark.parametrize(
-    "sent", ["", "GET / HT", "PUT /api/private/camera HTTP/1.1\r\nHost: {host}\r\nContent-Length: 9\r\n\r\n{{"]
-)
-def test_connections_that_fall_silent_are_closed_and_let_others_in(server, host, monkeypatch, sent):
-    monkeypatch.setattr(idle, "IDLE_SECONDS", 0.5)
-    address = urlsplit(server.url)
-    with ExitStack() as stack:
-        silent = [
-            stack.enter_context(socket.create_connection((address.hostname, address.port), 120)) for _ in range(200)
-        ]
-        for connection in silent:
-            connection.sendall(sent.format(host=address.netloc).encode())
-        for connection in silent:
-            with suppress(ConnectionResetError):
-                while connection.recv(4096):
-                    pass
-        assert host.get("live").status_code == 200
 
 
 def test_the_homes_wifi_comes_first_and_public_addresses_not_at_all(monkeypatch):

@@ -92,11 +92,6 @@ def test_a_page_is_sent_only_what_has_changed(host, send, game):
     assert [hand and hand["number"] for hand in hands] == [None, 2]
     assert all(host.get("live", params={"since": "from before a restart"}).json()["game"]["hands"])
 
-    known = {"If-None-Match": host.get(f"games/{game}/review").headers["ETag"]}
-    assert host.get(f"games/{game}/review", headers=known).status_code == 304
-    send(host, game, "correct_hand", hand=2, mark="void")
-    assert host.get(f"games/{game}/review", headers=known).json()["game"]["hands"][1]["mark"] == "void"
-
 
 def test_a_stalled_table_is_led_through_its_burns_and_then_a_nertz_burn(server, host, scripted):
     game, plays = scripted.start(server.session, rules=NNA), "1 0 AH nertz to L0\n20 stall"
