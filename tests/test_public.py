@@ -11,9 +11,9 @@ import typer
 import nertz_engine
 from nertzcam.commands.cli import COMMANDS
 from nertzcam.output.game_json import report
-from nertzcam.store.exports import EXPORTS, all_hands_csv
-from nertzcam.store.player_records import PlayerRecord
-from nertzcam.store.summary import GameSummary, SeatSummary
+from nertzcam.store.files.exports import EXPORTS, all_hands_csv
+from nertzcam.store.statistics.player_records import PlayerRecord
+from nertzcam.store.statistics.summary import GameSummary, SeatSummary
 
 TESTS = Path(__file__).parent
 

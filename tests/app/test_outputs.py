@@ -51,5 +51,7 @@ def test_force_writes_over_it_and_clears_away_what_a_killed_command_left(nertzca
 
 def test_an_export_has_no_draft_to_leave_behind_while_it_works(nertzcam, tmp_path, monkeypatch):
     drafts = []
-    monkeypatch.setattr("nertzcam.store.archive.archive_of", lambda _: drafts.extend(tmp_path.glob(".*")) or b"zip")
+    monkeypatch.setattr(
+        "nertzcam.store.files.archive.archive_of", lambda _: drafts.extend(tmp_path.glob(".*")) or b"zip"
+    )
     assert (nertzcam("export all.zip"), drafts) == ((0, ""), [])

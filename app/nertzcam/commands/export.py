@@ -17,8 +17,8 @@ def export(
     """Write every player, game and set of house rules to one file, for another laptop to import."""
     from nertzcam.session import Session
     from nertzcam.session.history import all_history
-    from nertzcam.store.archive import archive_of
-    from nertzcam.store.exports import all_hands_csv
+    from nertzcam.store.files.archive import archive_of
+    from nertzcam.store.files.exports import all_hands_csv
 
     if (suffix := file.suffix.lower()) not in (".zip", ".csv"):
         raise InputError(f"{file} does not say which kind of file to write; end it with .zip or .csv.")

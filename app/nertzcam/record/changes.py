@@ -258,8 +258,6 @@ class Entry(Strict):
     """In a game played live, the hand that it is about."""
     about: float | None = None
     """In a recording, the time that says which hand is meant, since that hand may not have been found yet."""
-    migrated: bool = False
-    """The entry comes from a store in format 1. Nothing is inferred from it, so that its game keeps its scores."""
 
     @property
     def can_be_undone(self) -> bool:

@@ -40,7 +40,6 @@ class HandAnswers:
     left_out: set[int] = field(default_factory=set)
     emptied: set[int] = field(default_factory=set)
     """The seats that have been counted out since the callers were last named."""
-    has_new_counts: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.counts or self.left_out) or self.callers is not None
@@ -72,10 +71,9 @@ def gather_answers(logged: Sequence[LoggedChange]) -> tuple[HandAnswers, Effects
             before = answers.counts.get(change.seat, Counted(seat=change.seat))
             merged = before.model_copy(update={"points": None, **change.given()})
             answers.counts[change.seat] = merged if change.points is None else change
-            answers.has_new_counts |= not each.migrated
             if change.nertz_left:
                 answers.emptied.discard(change.seat)
-            elif change.nertz_left != before.nertz_left and change.nertz_left == 0 and not each.migrated:
+            elif change.nertz_left != before.nertz_left and change.nertz_left == 0:
                 answers.emptied.add(change.seat)
             names = change.given() if change.points is None else ("lake", "nertz_left")
             subjects.append((each, [(change.seat, name) for name in names]))
@@ -118,27 +116,13 @@ def _upholding(hand: Hand, t: float, callers: Sequence[int]) -> Iterator[Ruling]
 
 def with_counts(hand: Hand, answers: HandAnswers, rules: Rules) -> Hand:
     """The hand with the counts that people gave, and any others that those settle."""
-    settled = _settled_lakes(hand, answers.counts, rules) if answers.has_new_counts else {}
+    settled = _settled_lakes(hand, answers.counts, rules)
     counts = {count.seat: count for count in hand.counts}
     for seat, lake in settled.items():
         counts[seat] = replace(counts[seat], lake=lake, lake_range=None)
     for seat, counted in answers.counts.items():
         counts[seat] = _counted(counts.get(seat, Count(seat, sure=False)), counted)
     return replace(hand, counts=tuple(counts.values()))
-
-
-def with_topics(hand: Hand) -> Hand:
-    """Give a topic to each question from a store in format 1, which had only its text. The counts say which."""
-    lakes_in_doubt = {count.seat for count in hand.counts if _is_wide(count.lake_range)}
-
-    def with_topic(event: Event) -> Event:
-        if not isinstance(event, Question) or event.topic:
-            return event
-        if event.seat is None:
-            return replace(event, topic=Topic.CALLER)
-        return replace(event, text="", topic=Topic.LAKE if event.seat in lakes_in_doubt else Topic.NERTZ_LEFT)
-
-    return replace(hand, events=tuple(map(with_topic, hand.events)))
 
 
 def missing_call(result: HandResult, answers: HandAnswers) -> Question | None:
@@ -179,7 +163,7 @@ def _counted(count: Count, counted: Counted) -> Count:
     return replace(count, sure=count.sure or None not in (counted.lake, counted.nertz_left), rests_on=Basis.TYPED)
 
 
-def _is_wide(bounds: tuple[int, int] | None) -> bool:
+def is_wide(bounds: tuple[int, int] | None) -> bool:
     return bounds is not None and bounds[0] < bounds[1]
 
 
@@ -189,7 +173,7 @@ def _settled_lakes(hand: Hand, counted: Mapping[int, Counted], rules: Rules) -> 
     A lake card whose owner is in doubt is still someone's, so some seats' counts may leave the rest one choice. That
     holds only if the camera asked fewer seats than it doubts, which is how it says that their doubts are linked.
     """
-    ranges = {c.seat: c.lake_range for c in hand.counts if c.lake_range and _is_wide(c.lake_range)}
+    ranges = {c.seat: c.lake_range for c in hand.counts if c.lake_range and is_wide(c.lake_range)}
     given = {seat: lake for seat, count in counted.items() if seat in ranges and (lake := count.lake) is not None}
     rest = {seat: bounds for seat, bounds in ranges.items() if seat not in given}
     asked = {event.seat for event in hand.events if isinstance(event, Question)} & ranges.keys()

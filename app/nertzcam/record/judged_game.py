@@ -11,7 +11,7 @@ from nertzcam.record.game import GameRecord, HandRecord, Stage
 from nertzcam.record.judged_hand import HandInputs, JudgedHand, judge_with_changes
 from nertzcam.record.lineup import Lineup, guesses, lineup_of, playing
 from nertzcam.record.logged import LoggedChange, place_of, seated
-from nertzcam.record.people import NO_ONE, Roster
+from nertzcam.record.people import Roster
 from nertzcam.record.rule_sets import Customs, with_winners_piles_grown
 from nertzcam.record.spans import HandSpans
 from nertzcam.record.wording import Wording
@@ -93,7 +93,7 @@ class JudgedGame:
         return names[(1 + swaps) % 2] if len(names := self.seats[seat].players) == 2 else None
 
 
-def judge(record: GameRecord, before: JudgedGame | None = None, roster: Roster = NO_ONE) -> JudgedGame:
+def judge(record: GameRecord, roster: Roster, before: JudgedGame | None = None) -> JudgedGame:
     """Judge a game from its record.
 
     `before` is the same game as it was last judged. Only the hands that have changed since are judged again.
@@ -101,7 +101,7 @@ def judge(record: GameRecord, before: JudgedGame | None = None, roster: Roster =
     undone = record.undone()
     entries = {number: entry for number, entry in enumerate(record.log, 1) if number not in undone}
     logged = [
-        LoggedChange(number, index, change, entry.migrated)
+        LoggedChange(number, index, change)
         for number, entry in entries.items()
         for index, change in enumerate(entry.changes)
     ]

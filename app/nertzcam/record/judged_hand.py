@@ -31,7 +31,7 @@ from nertzcam.record.game import HandRecord, Stage
 from nertzcam.record.logged import Effect, Effects, LoggedChange, place_of, replaced, seated
 from nertzcam.record.plays import KnownPlay, known_plays, parse_card, with_plays
 from nertzcam.record.renumbering import renumbered
-from nertzcam.record.rulings import carries, rulings_in, with_old_ballots_checked
+from nertzcam.record.rulings import carries, rulings_in
 from nertzcam.record.unmatched import unmatched
 
 
@@ -116,13 +116,12 @@ class JudgedHand:
 def judge_with_changes(inputs: HandInputs) -> JudgedHand:
     record, rules = inputs.record, inputs.rules
     seat_at, logged = seated(inputs.logged)
-    seen = counts.with_topics(renumbered(record.account, seat_at))
+    seen = renumbered(record.account, seat_at)
     if not inputs.guessed.isdisjoint(seen.seats):
         seen = unmatched(seen, rules)
     plays, play_effects = known_plays(seen, seat_at, logged)
     hand, plays = with_plays(seen, plays, rules)
     events = (*(event for event in hand.events if not _is_denied(event, logged)), *_spoken(logged))
-    logged = list(with_old_ballots_checked(logged, events))
     rulings = rulings_in(logged, plays, events)
     hand = replace(hand, events=events, rulings=tuple(rulings.values()))
 

@@ -24,7 +24,6 @@ class LoggedChange:
     entry: int
     index: int
     change: Change
-    migrated: bool = False
 
     @property
     def key(self) -> tuple[int, int]:

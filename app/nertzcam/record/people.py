@@ -43,17 +43,13 @@ class Roster:
         return [person for person in self.by_id.values() if not person.merged_into]
 
     def person(self, person_id: str) -> Person:
-        """The person with this identity, after any merge.
-
-        An unknown identity is taken for a name, which is all that format 1 knew of people.
-        """
-        found = self.by_id.get(person_id) or Person.model_construct(id=person_id, name=person_id)
+        """The person with this identity, after any merge."""
+        found = self.by_id[person_id]
         return self.by_id[found.merged_into] if found.merged_into else found
 
     def label(self, person_id: str) -> str:
         """The name, with a number after it for all but the first of those who share one."""
-        person = self.person(person_id)
-        return self._labels.get(person.id, person.name)
+        return self._labels[self.person(person_id).id]
 
     def named(self, name: str) -> list[Person]:
         return [person for person in self.people if person.name.casefold() == name.casefold()]
@@ -68,6 +64,3 @@ class Roster:
             seen[name := person.name.casefold()] += 1
             labels[person.id] = person.name if seen[name] == 1 else f"{person.name} ({seen[name]})"
         return labels
-
-
-NO_ONE = Roster()

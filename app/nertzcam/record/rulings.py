@@ -1,11 +1,11 @@
 """People's rulings as the engine takes them. A vote counts as it was cast, whatever comes to light afterwards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nertz_engine import Event, Ruling, Vote
 from nertz_engine.rulings import involved
-from nertzcam.record.changes import Ballot, Ruled
+from nertzcam.record.changes import Ruled
 from nertzcam.record.logged import LoggedChange
 from nertzcam.record.plays import KnownPlay, find_play, parse_card
 
@@ -22,17 +22,6 @@ def carries(ruled: Ruled) -> bool:
 def is_about(ruled: Ruled, known: KnownPlay | None) -> bool:
     play = known.now if known else None
     return play is not None and play.seat == ruled.seat and (not ruled.card or parse_card(ruled.card) in play.cards)
-
-
-def with_old_ballots_checked(logged: Sequence[LoggedChange], events: Sequence[Event]) -> Iterator[LoggedChange]:
-    """Format 1 took a ballot from anyone, and left out the seats involved only when it counted."""
-    for each in logged:
-        if each.migrated and isinstance(ruled := each.change, Ruled) and ruled.vote:
-            barred = set(involved(ruling_of(ruled), events))
-            ayes, noes = (tuple(sorted(set(side) - barred)) for side in (ruled.vote.ayes, ruled.vote.noes))
-            yield replace(each, change=ruled.model_copy(update={"vote": Ballot(ayes=ayes, noes=noes)}))
-        else:
-            yield each
 
 
 def rulings_in(

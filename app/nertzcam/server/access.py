@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from token_bucket import Limiter, MemoryStorage
 
-from nertzcam.store import archive
+from nertzcam.store.files import archive
 
 Role = Literal["host", "referee", "guest", "camera"]
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from pydantic import BaseModel
 
 from nertzcam.session import Snapshot
-from nertzcam.store.player_records import PlayerRecord, appearances, champions, evening_of, standings
-from nertzcam.store.summary import GameSummary
+from nertzcam.store.statistics.player_records import PlayerRecord, appearances, champions, evening_of, standings
+from nertzcam.store.statistics.summary import GameSummary
 
 
 class Evening(BaseModel):

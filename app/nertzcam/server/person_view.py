@@ -11,8 +11,8 @@ from nertz_engine import Seat
 from nertzcam.record.people import Person, PersonalHandicap, Roster
 from nertzcam.record.wording import Wording
 from nertzcam.session import Snapshot
-from nertzcam.store.listing import MISSES_KEPT
-from nertzcam.store.player_records import Appearance, PlayerRecord, appearances, record_of
+from nertzcam.store.statistics.listing import MISSES_KEPT
+from nertzcam.store.statistics.player_records import Appearance, PlayerRecord, appearances, record_of
 
 _TREND_GAMES = 12
 

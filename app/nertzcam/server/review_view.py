@@ -13,7 +13,7 @@ from nertzcam.review.tables import TableState, table_states
 from nertzcam.review.timeline import Timeline
 from nertzcam.server.game_view import GameView, view_game
 from nertzcam.session import NotFoundError
-from nertzcam.store.listing import Listing
+from nertzcam.store.statistics.listing import Listing
 
 
 class SegmentView(BaseModel):

@@ -15,8 +15,8 @@ from nertzcam.record.people import MAX_PEOPLE, Person, Roster
 from nertzcam.record.renumbering import seats_in
 from nertzcam.session.errors import NotFoundError
 from nertzcam.session.snapshot import Snapshot
-from nertzcam.store import rows
-from nertzcam.store.listing import listing_of
+from nertzcam.store.database import rows
+from nertzcam.store.statistics.listing import listing_of
 
 Loader = Callable[[str, Roster], JudgedGame]
 
@@ -66,7 +66,7 @@ class Draft:
         """Judge a record and store it. A new game may come `judged` already, which spares judging its hands again."""
         snapshot = self.snapshot
         before = self.game(record.id) if record.id in snapshot.listings else None
-        game = judge(record, before or judged, snapshot.roster)
+        game = judge(record, snapshot.roster, before or judged)
         listing = listing_of(game)
         self.writes |= rows.game_writes(before.record if before else None, record, listing)
         self.snapshot = replace(
@@ -125,5 +125,5 @@ class Draft:
         self.writes |= rows.deletion(game_id)
 
     def _use(self, roster: Roster) -> None:
-        renamed = {key: judge(game.record, game, roster) for key, game in self.snapshot.changed.items()}
+        renamed = {key: judge(game.record, roster, game) for key, game in self.snapshot.changed.items()}
         self.snapshot = replace(self.snapshot, roster=roster, changed=renamed)

@@ -9,9 +9,9 @@ from nertzcam.session.imported import Imported
 from nertzcam.session.importing import merge_history
 from nertzcam.session.session import Session
 from nertzcam.session.sheet_games import history_in, possible_here
-from nertzcam.store import archive
-from nertzcam.store.archive import History
-from nertzcam.store.sheet import games as sheets
+from nertzcam.store.files import archive
+from nertzcam.store.files.archive import History
+from nertzcam.store.files.sheet import games as sheets
 
 
 def all_history(session: Session) -> History:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from nertzcam.record import JudgedGame
-from nertzcam.store.listing import listing_of
-from nertzcam.store.player_records import evening_of
+from nertzcam.store.statistics.listing import listing_of
+from nertzcam.store.statistics.player_records import evening_of
 
 _AT_ODDS = " at odds with a copy here; to have the file's instead, delete that copy and import again"
 

@@ -15,9 +15,9 @@ from nertzcam.session.imported import Imported, Outcome, in_a_line
 from nertzcam.session.recordings import find_part
 from nertzcam.session.sheet_games import as_imported, is_from_a_sheet, is_undated
 from nertzcam.session.twins import Scores, find_twins
-from nertzcam.store.archive import History
-from nertzcam.store.player_records import evening_of
+from nertzcam.store.files.archive import History
 from nertzcam.store.preferences import MAX_RULE_SETS
+from nertzcam.store.statistics.player_records import evening_of
 
 _Verdict = tuple[Outcome, GameRecord | None]
 """What becomes of a game that comes in, and the record to store for it."""
@@ -26,7 +26,7 @@ _Verdict = tuple[Outcome, GameRecord | None]
 def merge_history(draft: Draft, history: History, folder: Path, is_sheet: bool = False) -> Imported:
     people = _newcomers(draft.snapshot.roster, history.roster)
     roster = draft.snapshot.roster.with_people(*people)
-    incoming = [Scores(judge(_without_paths(game.record, folder), game, roster), roster) for game in history.games]
+    incoming = [Scores(judge(_without_paths(game.record, folder), roster, game), roster) for game in history.games]
     twins = find_twins(draft, incoming, roster)
     verdicts = [_verdict(draft, new, twins.get(new.game.id), is_sheet) for new in incoming]
     if is_sheet:
@@ -136,4 +136,4 @@ def _says_the_same(new: Scores, old: Scores) -> bool:
 
 
 def _unedited(scores: Scores) -> Scores:
-    return Scores(judge(as_imported(scores.game.record), scores.game, scores.roster), scores.roster)
+    return Scores(judge(as_imported(scores.game.record), scores.roster, scores.game), scores.roster)

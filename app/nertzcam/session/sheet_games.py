@@ -18,9 +18,9 @@ from nertzcam.record.fields import MAX_NAME, Name
 from nertzcam.record.people import Person, Roster
 from nertzcam.session.draft import new_record
 from nertzcam.session.snapshot import Snapshot
-from nertzcam.store.archive import History
-from nertzcam.store.sheet.games import SheetGame, SheetSeat
-from nertzcam.store.sheet.scores import Possible
+from nertzcam.store.files.archive import History
+from nertzcam.store.files.sheet.games import SheetGame, SheetSeat
+from nertzcam.store.files.sheet.scores import Possible
 
 _NAME: TypeAdapter[str] = TypeAdapter(Name)
 _GAME_ID = re.compile("[0-9a-f]{12}")

@@ -11,9 +11,9 @@ from nertz_engine import InputError
 from nertzcam.record import JudgedGame
 from nertzcam.record.people import Roster
 from nertzcam.record.rule_sets import BUILT_IN_SETS, RuleSet
-from nertzcam.store.listing import Listing
 from nertzcam.store.preferences import Preferences
-from nertzcam.store.summary import GameSummary
+from nertzcam.store.statistics.listing import Listing
+from nertzcam.store.statistics.summary import GameSummary
 
 RuleSetName = Annotated[str, Field(max_length=200)]
 

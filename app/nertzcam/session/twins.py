@@ -10,8 +10,8 @@ from nertzcam.record import JudgedGame
 from nertzcam.record.people import Roster
 from nertzcam.session.draft import Draft
 from nertzcam.session.sheet_games import is_from_a_sheet, is_undated
-from nertzcam.store.listing import Listing, listing_of
-from nertzcam.store.player_records import evening_of
+from nertzcam.store.statistics.listing import Listing, listing_of
+from nertzcam.store.statistics.player_records import evening_of
 
 _PAST_CHANCE = 4  # Fewer equal scores than this may be chance, among all the games of other evenings.
 

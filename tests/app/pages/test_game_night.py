@@ -168,7 +168,7 @@ _ANNOUNCEMENT = """async () => {
 
 def two_were_out(game, stage):
     """The camera has given the call to Ann, and with it the bonus, but it may have been Bo's."""
-    call = '60 0 call doubtful\n60 question "Who called first?"'
+    call = '60 0 call doubtful\n60 question caller "Who called first?"'
     game.see(f"{call}\ncount 0 lake 12 nertz 0 unsure\ncount 1 lake 15 nertz 0 unsure", stage)
 
 

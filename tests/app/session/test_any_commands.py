@@ -38,7 +38,7 @@ from nertzcam.session.players import AddSeat, CorrectPlayers, SetSeat, Sit, Swap
 from nertzcam.session.recordings import add_part
 from nertzcam.session.reports import add_recorded_hand, begin_hand, move_place, revise_hand
 from nertzcam.session.rules import ChooseRecordingRules, ChooseRules
-from nertzcam.store.listing import listing_of
+from nertzcam.store.statistics.listing import listing_of
 
 EXAMPLES = int(os.environ.get("NERTZCAM_TEST_EXAMPLES", "25"))
 TARGET = 30
@@ -60,8 +60,8 @@ deal 1 river 4C 5C 6C 7C
 ENDINGS = [
     "30 1 call doubtful\ncount 1 nertz 0",
     "count 0 unsure\ncount 1 unsure",
-    '30 1 call doubtful\n30 0 question "Count."\ncount 0 lake_between 1 2\ncount 1 nertz 0 lake_between 1 2',
-    '30 1 call doubtful\n30 question "Who called?"\ncount 0 lake 9 nertz 0\ncount 1 lake 12 nertz 0',
+    "30 1 call doubtful\n30 0 question lake\ncount 0 lake_between 1 2\ncount 1 nertz 0 lake_between 1 2",
+    "30 1 call doubtful\n30 question caller\ncount 0 lake 9 nertz 0\ncount 1 lake 12 nertz 0",
     "30 1 call doubtful\ncount 1 lake 1 nertz 0\ncount 0 lake 2\ncount 2 lake 1",
     "30 1 call doubtful\ncount 0 lake_between 2 2 nertz_between 11 11\ncount 1 nertz 0",
 ]

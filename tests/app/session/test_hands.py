@@ -14,13 +14,13 @@ from nertzcam.session.reports import revise_hand, stop_watching
 
 SEEN = """
 30 1 call doubtful
-30 question "Seats 0 and 1 had both emptied their Nertz piles. Who called first?"
+30 question caller
 count 0 lake 7 nertz 3 lake_between 7 8
 count 1 lake 12 nertz 0 unsure
 """
 ONE_CARD_IN_DOUBT = """
 30 1 call doubtful
-30 0 question "Seat 0: count your lake cards. Is it 7 or 8?"
+30 0 question lake
 count 0 lake 7 nertz 3 lake_between 7 8
 count 1 lake 12 nertz 0 lake_between 11 12
 """
@@ -64,7 +64,7 @@ def test_a_count_settles_only_what_it_states(seen, counts, expected):
         (ONE_CARD_IN_DOUBT, 0, 7, [(1, True), (12, True)]),
         (ONE_CARD_IN_DOUBT, 1, 11, [(2, True), (11, True)]),
         (ONE_CARD_IN_DOUBT, 0, 9, [(3, True), (12, False)]),
-        (f'{ONE_CARD_IN_DOUBT}30 1 question "Seat 1: count too."', 0, 8, [(2, True), (12, False)]),
+        (f"{ONE_CARD_IN_DOUBT}30 1 question lake", 0, 8, [(2, True), (12, False)]),
     ],
     ids=[
         "its card",

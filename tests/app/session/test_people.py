@@ -13,7 +13,7 @@ from nertzcam.session.places import forget_places
 from nertzcam.session.players import AddSeat, CheckSeats, SetSeat
 from nertzcam.session.reports import find_spare_place
 from nertzcam.session.rules import ChooseRules
-from nertzcam.store.player_records import standings
+from nertzcam.store.statistics.player_records import standings
 
 TO_20 = replace(CASUAL, name="house", target=20)
 

@@ -7,7 +7,7 @@ import pytest
 from nertz_engine import judge_game, parse_game
 from nertzcam.session.people import EditPerson
 from nertzcam.session.players import CorrectPlayers
-from nertzcam.store.exports import EXPORTS
+from nertzcam.store.files.exports import EXPORTS
 
 SEEN = """
 30 1 call doubtful

@@ -15,8 +15,8 @@ from nertzcam.review.log_lines import log_lines
 from nertzcam.review.timeline import Timeline
 from nertzcam.session import Session
 from nertzcam.session.people import EditPerson
-from nertzcam.store.listing import listing_of
-from nertzcam.store.player_records import standings
+from nertzcam.store.statistics.listing import listing_of
+from nertzcam.store.statistics.player_records import standings
 
 FIXTURES = Path(__file__).parent / "fixtures"
 LIVE, DISPUTED = FIXTURES / "format-1.sql", FIXTURES / "format-1-disputed.sql"
@@ -112,6 +112,17 @@ def test_later_formats_open_with_the_same_scores_and_players(home, version, peop
         assert judged_summaries(session) == shown
         assert [person.name for person in session.snapshot.roster.people] == people.split()
     assert column(home, "PRAGMA user_version") == [3]
+
+
+def test_what_format_2_kept_from_format_1_keeps_its_scores(home):
+    """It has a question with no topic, a count that could settle another, a vote by the accused, and no call."""
+    restore(home, FIXTURES / "format-2-from-1.sql")
+    (shown,) = [json.loads(listing)["summary"] for listing in column(home, "SELECT listing FROM games")]
+    for _ in ("migrated", "opened again"):
+        with Session(home) as session:
+            assert judged_summaries(session) == [shown]
+            asked = [[(one.seat, one.topic) for one in hand.questions] for hand in session.game(shown["id"]).hands]
+            assert asked == [[(1, "lake")], [], []]
 
 
 def test_the_lists_of_games_in_format_2_come_to_show_what_the_games_do(home):

@@ -83,7 +83,7 @@ def test_stopping_with_scores_unsaved_is_a_failure(home, scripted):
 
 def test_the_reserve_is_given_up_to_save_a_hand(home, scripted):
     with Session(home) as session:
-        game, database = scripted.start(session, ["Ann"]), session._store._database
+        game, database = scripted.start(session, ["Ann"]), session._store
         with full_disk():
             # The disk has room again at the moment when the reserve is let go.
             database._reserve.callback(resource.setrlimit, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)

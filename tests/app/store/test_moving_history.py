@@ -22,9 +22,9 @@ from nertzcam.session.people import AddPerson, EditPerson
 from nertzcam.session.recordings import add_part
 from nertzcam.session.reports import add_recorded_hand, add_video, move_place
 from nertzcam.session.rules import ChooseRules
-from nertzcam.store.archive import archive_of
-from nertzcam.store.exports import all_hands_csv
-from nertzcam.store.player_records import standings
+from nertzcam.store.files.archive import archive_of
+from nertzcam.store.files.exports import all_hands_csv
+from nertzcam.store.statistics.player_records import standings
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SHEET = "Date,Ann,Bo|2025-03-14,10,3|,14,-8|,5,6"

@@ -11,7 +11,7 @@ from nertz_engine import InputError
 from nertzcam.session.games import ContinueGame, NextGame
 from nertzcam.session.history import import_file
 from nertzcam.session.rules import ChooseRules
-from nertzcam.store.player_records import evening_of, standings
+from nertzcam.store.statistics.player_records import evening_of, standings
 
 SHEET = (Path(__file__).parent / "fixtures" / "score-sheet.csv").read_text(encoding="utf-8")
 GAMES = [

@@ -15,8 +15,8 @@ from nertzcam.server.routes.recordings import FileName
 from nertzcam.server.uploads import on_disk
 from nertzcam.session.history import all_history, import_file
 from nertzcam.session.people import person_named
-from nertzcam.store.archive import archive_of
-from nertzcam.store.exports import all_hands_csv
+from nertzcam.store.files.archive import archive_of
+from nertzcam.store.files.exports import all_hands_csv
 
 router = APIRouter()
 

@@ -5,9 +5,9 @@ from typing import Literal
 from fastapi import APIRouter, Response
 
 from nertzcam.server.context import GUESTS_ONLY_IN_PLAY, ContextDep, GameDep
-from nertzcam.store.exports import EXPORTS
-from nertzcam.store.player_records import PlayerRecord, standings
-from nertzcam.store.summary import GameSummary
+from nertzcam.store.files.exports import EXPORTS
+from nertzcam.store.statistics.player_records import PlayerRecord, standings
+from nertzcam.store.statistics.summary import GameSummary
 
 router = APIRouter()
 

@@ -9,7 +9,7 @@ from dateutil import parser
 
 from nertz_engine import InputError
 from nertz_engine.errors import quoted
-from nertzcam.store.sheet.cells import plain, refusal
+from nertzcam.store.files.sheet.cells import plain, refusal
 
 _IN_FIGURES = re.compile(r"(?<![\d:])(\d{4}|\d\d?)([-/. ]) ?(\d\d?)[-/. ] ?(\d{4}|\d\d?)(?![\d:])")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

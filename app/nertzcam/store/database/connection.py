@@ -2,7 +2,7 @@
 
 import random
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -10,12 +10,14 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from nertz_engine import InputError
-from nertzcam.store.migration import migrate_from_format_1, migrate_from_format_2
-from nertzcam.store.rows import DAMAGE, Writes
-from nertzcam.store.schema import FORMAT, columns, create_tables, has_the_tables
+from nertzcam.store.database.rows import DAMAGE, Writes, execute
+from nertzcam.store.database.schema import FORMAT, columns, create_tables, has_the_tables
 
 RESERVE_BYTES = 10_000_000
 """Held on the disk until the games need it. An evening takes a few megabytes."""
+
+Migrations = Mapping[int, Callable[[sqlite3.Connection], None]]
+"""For each older format, what brings it to the current one. It runs inside a transaction."""
 
 
 class _DamagedError(InputError):
@@ -28,7 +30,7 @@ class _DamagedError(InputError):
 class Database:
     """Runs every query on one thread."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, migrations: Migrations) -> None:
         self.trouble: str | None = None
         """Why the latest writes are not on the disk yet."""
         self._pending: Writes = {}
@@ -37,7 +39,7 @@ class Database:
             try:
                 folder.mkdir(parents=True, exist_ok=True)
                 self._connection = sqlite3.connect(self._path, timeout=0, check_same_thread=False)
-                _prepare(resources.enter_context(closing(self._connection)), self._path)
+                _prepare(resources.enter_context(closing(self._connection)), self._path, migrations)
             except (OSError, sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 raise _open_error(self._path, error) from None
             resources.pop_all()
@@ -92,8 +94,8 @@ class Database:
     def _run(self, writes: Writes) -> sqlite3.DatabaseError | None:
         try:
             with self._connection:
-                for statement, values in (*self._pending.values(), *writes.values()):
-                    self._connection.execute(statement, values)
+                execute(self._connection, self._pending)
+                execute(self._connection, writes)
         except sqlite3.DatabaseError as error:
             return error
         return None
@@ -113,7 +115,7 @@ def _open_error(path: Path, error: Exception) -> InputError:
     )
 
 
-def _prepare(connection: sqlite3.Connection, path: Path) -> None:
+def _prepare(connection: sqlite3.Connection, path: Path, migrations: Migrations) -> None:
     # The lock lasts until the process ends, however it ends. It also lets WAL work on a network drive.
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     (version,) = connection.execute("PRAGMA user_version").fetchone()
@@ -128,11 +130,9 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         connection.execute("BEGIN IMMEDIATE")  # This finds a read-only store now, and still opens one on a full disk.
         if version == 0:
             create_tables(connection)
-        elif version == 1:
-            migrate_from_format_1(connection)
+        elif version in migrations:
+            migrations[version](connection)
         if not has_the_tables(connection):
             raise sqlite3.DatabaseError
-        if version == 2:
-            migrate_from_format_2(connection)
         if version < FORMAT:
             connection.execute(f"PRAGMA user_version = {FORMAT}")

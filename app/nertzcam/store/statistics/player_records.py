@@ -8,8 +8,8 @@ from datetime import date, datetime, timedelta
 from pydantic import BaseModel
 
 from nertzcam.record.people import Roster
-from nertzcam.store.listing import Listing, SeatDetail
-from nertzcam.store.summary import SeatSummary
+from nertzcam.store.statistics.listing import Listing, SeatDetail
+from nertzcam.store.statistics.summary import SeatSummary
 
 _EVENING_ENDS = timedelta(hours=5)  # A game that starts before five in the morning is the evening before's.
 

@@ -8,8 +8,8 @@ from itertools import pairwise, takewhile
 
 from nertz_engine import InputError
 from nertz_engine.errors import quoted
-from nertzcam.store.sheet.cells import Line, Row, number_in, plain, refusal, words_in
-from nertzcam.store.sheet.dates import looks_like_a_date
+from nertzcam.store.files.sheet.cells import Line, Row, number_in, plain, refusal, words_in
+from nertzcam.store.files.sheet.dates import looks_like_a_date
 
 _AWAY = frozenset({"-", "--", "x", "n/a", "na", "away", "absent", "dnp"})
 """What people write for a player who was not in a hand."""

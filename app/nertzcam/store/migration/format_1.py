@@ -1,11 +1,8 @@
-"""Bring an older store up to date.
-
-Format 1 had a row for each change, which named a hand by its number and a play by its time, seat and card.
-"""
+"""Format 1 had a row for each change, which named a hand by its number and a play by its time, seat and card."""
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,7 +13,7 @@ from nertz_engine.moved import moved_card, moved_cards
 from nertz_engine.rules import BUILT_IN
 from nertz_engine.rulings import in_force
 from nertz_engine.settings import with_handicap
-from nertzcam.record import GameRecord, HandRecord, JudgedGame, JudgedHand, judge
+from nertzcam.record import GameRecord, HandRecord, JudgedGame, JudgedHand
 from nertzcam.record.changes import (
     AddedPlay,
     AtMoment,
@@ -37,12 +34,13 @@ from nertzcam.record.logged import Effect
 from nertzcam.record.plays import parse_card
 from nertzcam.record.renumbering import renumbered_change, seats_in
 from nertzcam.record.rule_sets import RuleSet
-from nertzcam.store.listing import Listing, listing_of
-from nertzcam.store.migrated_people import people_named
+from nertzcam.store.database.rows import DAMAGE, execute, game_writes, people_writes, preference_writes
+from nertzcam.store.database.schema import ADDED_IN_FORMAT_2
+from nertzcam.store.migration.format_2 import Format2Entry, stored_record, upgraded, with_changes
+from nertzcam.store.migration.people import judged_alone, people_named
 from nertzcam.store.preferences import Preferences
-from nertzcam.store.rows import DAMAGE, Writes, game_writes, people_writes, preference_writes, read_record
-from nertzcam.store.schema import ADDED_IN_FORMAT_2
-from nertzcam.store.summary import GameSummary
+from nertzcam.store.statistics.listing import Listing, listing_of
+from nertzcam.store.statistics.summary import GameSummary
 
 _MOST_POINTS = 100
 _NEWEST_FIRST = "SELECT id, started, listing FROM games ORDER BY started DESC"
@@ -54,8 +52,7 @@ _LATEST = (
 _Json = dict[str, Any]
 
 
-def migrate_from_format_1(connection: sqlite3.Connection) -> None:
-    """Migrate the store. Call it inside a transaction, so that a failure leaves the store as it was."""
+def migrate(connection: sqlite3.Connection) -> None:
     connection.execute("ALTER TABLE hands RENAME COLUMN number TO id")
     connection.execute("ALTER TABLE games RENAME COLUMN summary TO listing")
     for statement in ADDED_IN_FORMAT_2:
@@ -71,29 +68,12 @@ def migrate_from_format_1(connection: sqlite3.Connection) -> None:
                 names += (name for seat in listing.summary.seats for name in seat.players)
             else:
                 latest = game if game_id == latest_id else latest
-                names += () if game.record.demo else (name for players in game.lineup for name in players)
-        _write(connection, people_writes(people_named(names, latest)))
-        _write(connection, preference_writes(_preferences(connection, latest_id, latest)))
+                names += (name for players in game.lineup for name in players)
+        execute(connection, people_writes(people_named(names, latest)))
+        execute(connection, preference_writes(_preferences(connection, latest_id, latest)))
     except DAMAGE:
         raise sqlite3.DatabaseError from None
     connection.execute("DROP TABLE said")
-
-
-def migrate_from_format_2(connection: sqlite3.Connection) -> None:
-    """List each game as it is judged now, which may differ. A damaged one keeps the listing that it had."""
-    for (game_id,) in connection.execute("SELECT id FROM games").fetchall():
-        with suppress(*DAMAGE):
-            listing = listing_of(judge(_record(connection, game_id)))
-            connection.execute("UPDATE games SET listing = ? WHERE id = ?", (listing.model_dump_json(), game_id))
-
-
-def _record(connection: sqlite3.Connection, game_id: str) -> GameRecord:
-    return read_record(lambda query, value: connection.execute(query, (value,)).fetchall(), game_id)
-
-
-def _write(connection: sqlite3.Connection, writes: Writes) -> None:
-    for statement, values in writes.values():
-        connection.execute(statement, values)
 
 
 def _keep_damaged(connection: sqlite3.Connection, game_id: str, started: float, summary: str) -> Listing:
@@ -113,32 +93,33 @@ def _preferences(connection: sqlite3.Connection, latest_id: str | None, latest: 
 
 
 def _migrate_game(connection: sqlite3.Connection, game_id: str) -> JudgedGame:
-    old = _record(connection, game_id)
+    old = stored_record(connection, game_id)
     said = connection.execute("SELECT json FROM said WHERE game = ? ORDER BY number", (game_id,))
     # A recording's blank hands are now derived from its log.
     kept = (hand for hand in old.hands if hand.account.deals or not old.is_recording)
     record = replace(old, hands=tuple(replace(hand, dealt_under=old.rules) for hand in kept))
     game = _with_log(record, old.hands, [json.loads(row) for (row,) in said])
+    game = upgraded(_with_ballots_before_swaps(game))
     for restate in (_with_unseen_seats_as_scored, _with_rulings_restated, _with_piles_as_counted):
-        game = judge(restate(game), game)
-    _write(connection, game_writes(old, game.record, listing_of(game)))
+        game = judged_alone(restate(game), game)
+    execute(connection, game_writes(old, game.record, listing_of(game)))
     return game
 
 
 def _with_log(record: GameRecord, old_hands: Sequence[HandRecord], rows: Sequence[_Json]) -> JudgedGame:
     undone = [row["said"]["entry"] for row in rows if row["said"]["kind"] == "undone"]
-    game, log = judge(record), list[Entry]()
+    game, log = judged_alone(record), list[Entry]()
     for number, row in enumerate(rows, 1):
         said = dict(row["said"])
         hand, about = _subject(record, old_hands, said.pop("hand", None), row.get("about"), said["kind"])
         fields = {"command": "", "at": row["at"], "by": row["by"], "hand": hand, "about": about, "migrated": True}
         if said["kind"] in ("corrected", "called"):
             # Format 1 applied these to the hand as the entries before them, less any ever undone, had left it.
-            undoing = Entry(**fields, changes=tuple(Undone(entry=entry) for entry in undone if entry < number))
-            game = judge(replace(record, log=(*log, undoing) if undoing.changes else tuple(log)), game)
+            undoing = Format2Entry(**fields, changes=tuple(Undone(entry=entry) for entry in undone if entry < number))
+            game = judged_alone(replace(record, log=(*log, undoing) if undoing.changes else tuple(log)), game)
             said = _anchored(said, number, game.hand_of(undoing))
-        log.append(Entry.model_validate({**fields, "changes": [said]}))
-    return judge(replace(record, log=tuple(log)), game)
+        log.append(Format2Entry.model_validate({**fields, "changes": [said]}))
+    return judged_alone(replace(record, log=tuple(log)), game)
 
 
 def _anchored(said: _Json, number: int, hand: JudgedHand | None) -> _Json:
@@ -200,12 +181,13 @@ def _seats_brought_in(change: Change) -> set[int]:
 
 
 def _with_rulings_restated(game: JudgedGame) -> GameRecord:
-    log = list(game.record.log)
-    for hand in game.hands:
-        for number, update in _restatements(hand):
-            entry = log[number - 1]
-            log[number - 1] = entry.model_copy(update={"changes": (entry.changes[0].model_copy(update=update),)})
-    return replace(game.record, log=tuple(log))
+    return _updated(game.record, (update for hand in game.hands for update in _restatements(hand)))
+
+
+def _updated(record: GameRecord, updates: Iterable[tuple[int, _Json]]) -> GameRecord:
+    for number, update in updates:
+        record = with_changes(record, number, (record.log[number - 1].changes[0].model_copy(update=update),))
+    return record
 
 
 def _restatements(hand: JudgedHand) -> Iterator[tuple[int, _Json]]:
@@ -220,8 +202,6 @@ def _restatements(hand: JudgedHand) -> Iterator[tuple[int, _Json]]:
     lake = {score.seat: score.lake for score in hand.result.scores}
     kings = {score.seat: score.kings for score in hand.result.scores}
     for index, (number, ruling) in enumerate(ruled):
-        if ruling.vote:
-            yield number, {"vote": _ballot_before_swaps(hand, number)}
         if ruling.card:
             yield number, {"play": _play_meant(hand, ruling.t, ruling.seat, ruling.card)}
         if index in rulings and index not in moved and (again := moved_card(hand.result.judged, rulings[index])):
@@ -230,6 +210,11 @@ def _restatements(hand: JudgedHand) -> Iterator[tuple[int, _Json]]:
                 lake[ruling.seat] -= 1
                 points += rules.lake_card + (again.is_lake_king and kings[ruling.seat] > 0) * rules.king_bonus
             yield number, {"remedy": Remedy.DEDUCT, "points": min(points, _MOST_POINTS), "foul": None, "vote": None}
+
+
+def _with_ballots_before_swaps(game: JudgedGame) -> GameRecord:
+    ruled = ((hand, each.entry) for hand in game.hands for each in hand.changes if isinstance(each.change, Ruled))
+    return _updated(game.record, ((number, {"vote": _ballot_before_swaps(hand, number)}) for hand, number in ruled))
 
 
 def _ballot_before_swaps(hand: JudgedHand, number: int) -> Ballot | None:

@@ -1,5 +1,6 @@
 """A game's record as rows, and back."""
 
+import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -13,8 +14,8 @@ from nertzcam.record import GameRecord, HandRecord, Stage
 from nertzcam.record.changes import Entry
 from nertzcam.record.game import RecordingPart, Video
 from nertzcam.record.people import Person
-from nertzcam.store.listing import Listing
 from nertzcam.store.preferences import Preferences
+from nertzcam.store.statistics.listing import Listing
 
 Statement = tuple[str, Sequence[object]]
 Writes = dict[Hashable, Statement]
@@ -30,7 +31,12 @@ _WRITE_GAME = (
 )
 
 
-def read_record(read: Callable[[str, str], list[Any]], game_id: str) -> GameRecord:
+def execute(connection: sqlite3.Connection, writes: Writes) -> None:
+    for statement, values in writes.values():
+        connection.execute(statement, values)
+
+
+def read_record(read: Callable[[str, str], list[Any]], game_id: str, entry_type: type[Entry] = Entry) -> GameRecord:
     ((started, touched, demo, text),) = read("SELECT started, touched, demo, heading FROM games WHERE id = ?", game_id)
     hands = read("SELECT id, stage, notation, whereabouts FROM hands WHERE game = ? ORDER BY id", game_id)
     log = read("SELECT json FROM log WHERE game = ? ORDER BY number", game_id)
@@ -42,7 +48,7 @@ def read_record(read: Callable[[str, str], list[Any]], game_id: str) -> GameReco
         touched=touched,
         demo=bool(demo),
         hands=tuple(read_hand(*row) for row in hands),
-        log=tuple(Entry.model_validate_json(entry) for (entry,) in log),
+        log=tuple(entry_type.model_validate_json(entry) for (entry,) in log),
         videos=tuple(Video(*row) for row in videos),
         parts=tuple(RecordingPart.model_validate_json(part) for (part,) in parts),
     )

@@ -8,7 +8,7 @@ from nertzcam.record.game import RecordingPart
 from nertzcam.record.hand_stats import HandStats, stats_in
 from nertzcam.record.lineup import Lineup
 from nertzcam.record.people import Roster
-from nertzcam.store.summary import GameSummary, summarise
+from nertzcam.store.statistics.summary import GameSummary, summarise
 
 MISSES_KEPT = 5
 

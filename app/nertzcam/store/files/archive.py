@@ -18,13 +18,14 @@ from nertzcam.record.game import RecordingPart
 from nertzcam.record.people import MAX_PEOPLE, Person, Roster
 from nertzcam.record.renumbering import seats_in
 from nertzcam.record.rule_sets import RuleSet
-from nertzcam.store.exports import all_hands_csv
-from nertzcam.store.listing import listing_of
+from nertzcam.store.database.rows import DAMAGE, hand_row, heading_of, read_hand, with_heading
+from nertzcam.store.files.exports import all_hands_csv
+from nertzcam.store.migration.format_2 import Format2Entry, upgraded
 from nertzcam.store.preferences import MAX_RULE_SETS
-from nertzcam.store.rows import DAMAGE, hand_row, heading_of, read_hand, with_heading
+from nertzcam.store.statistics.listing import listing_of
 
 FORMAT = 2
-"""Format 1 is read as it is. Its games lack only what format 3 of the store added."""
+"""Format 1 holds games as format 2 of the store did."""
 MAX_BYTES = 50_000_000
 MAX_GAMES = 5000
 
@@ -55,6 +56,10 @@ class _Game(Strict):
     hands: Annotated[list[tuple[int, str, str, str]], Field(max_length=MAX_HANDS)]
     log: Annotated[tuple[Entry, ...], Field(max_length=MAX_ENTRIES)]
     parts: tuple[RecordingPart, ...]
+
+
+class _Format1Game(_Game):
+    log: Annotated[tuple[Format2Entry, ...], Field(max_length=MAX_ENTRIES)]
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,8 @@ def _history(index_text: bytes, game_texts: Iterable[bytes], name: str) -> Histo
     try:
         index = _Index.model_validate_json(index_text)
         roster = Roster().with_people(*index.people)
-        games = {game.id: game for game in (_judged(_Game.model_validate_json(text), roster) for text in game_texts)}
+        stored = map((_Format1Game if index.format == 1 else _Game).model_validate_json, game_texts)
+        games = {game.id: _judged(game, roster) for game in stored}
         for rules in (each.rules for each in index.house_rules):
             _check_bounds(rules)
         if any(roster.person(person.id).merged_into for person in index.people):
@@ -151,12 +157,12 @@ def _judged(stored: _Game, roster: Roster) -> JudgedGame:
     for rules in _rules_chosen(record):
         _check_bounds(rules)
     seats = {seat for entry in record.log for change in entry.changes for seat in seats_in(change)}
-    game = judge(record, roster=roster)
-    is_whole = all(player in roster.by_id for players in game.lineup for player in players)
-    if not is_whole or max(seats, default=-1) >= len(record.places):
-        raise ValueError("it names a person or a seat that it lacks")
+    if max(seats, default=-1) >= len(record.places):
+        raise ValueError("it names a seat that it lacks")
     if not all(part.fingerprint.isalnum() and part.seconds > 0 for part in record.parts):
         raise ValueError("a recording's file is not as nertzcam describes one")
+    old = upgraded(record) if isinstance(stored, _Format1Game) else None
+    game = judge(old.record if old else record, roster, old)
     listing_of(game)
     return game
 

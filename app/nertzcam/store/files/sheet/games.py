@@ -10,14 +10,14 @@ from nertz_engine import InputError
 from nertz_engine.errors import quoted
 from nertz_engine.settings import MAX_SEATS
 from nertzcam.record.fields import MAX_HANDS
-from nertzcam.store.archive import MAX_GAMES
-from nertzcam.store.exports import FORMULA_STARTS
-from nertzcam.store.player_records import evening_at
-from nertzcam.store.sheet.cells import Row, number_in, read_lines, refusal, words_in
-from nertzcam.store.sheet.columns import Table, read_table
-from nertzcam.store.sheet.dates import read_dates
-from nertzcam.store.sheet.rows import filled_down, rows_of_totals
-from nertzcam.store.sheet.scores import Possible, exported_score_in, score_in
+from nertzcam.store.files.archive import MAX_GAMES
+from nertzcam.store.files.exports import FORMULA_STARTS
+from nertzcam.store.files.sheet.cells import Row, number_in, read_lines, refusal, words_in
+from nertzcam.store.files.sheet.columns import Table, read_table
+from nertzcam.store.files.sheet.dates import read_dates
+from nertzcam.store.files.sheet.rows import filled_down, rows_of_totals
+from nertzcam.store.files.sheet.scores import Possible, exported_score_in, score_in
+from nertzcam.store.statistics.player_records import evening_at
 
 MAX_BYTES = 25_000_000
 MAX_LINES = 250_000

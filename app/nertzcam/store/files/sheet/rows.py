@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from nertzcam.store.sheet.cells import Row, number_in, plain, words_in
-from nertzcam.store.sheet.columns import Table, is_total
-from nertzcam.store.sheet.dates import looks_like_a_date
+from nertzcam.store.files.sheet.cells import Row, number_in, plain, words_in
+from nertzcam.store.files.sheet.columns import Table, is_total
+from nertzcam.store.files.sheet.dates import looks_like_a_date
 
 _OF_A_SCORE = {"players", "score", "lake", "nertz_left", "card_points"}
 _A_GAME = re.compile(r"game\W*\d+", re.IGNORECASE)

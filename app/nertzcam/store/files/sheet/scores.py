@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from nertz_engine import CASUAL, DECK
 from nertzcam.record.fields import MAX_POINTS
-from nertzcam.store.sheet.cells import Row, refusal
+from nertzcam.store.files.sheet.cells import Row, refusal
 
 _BY_HOUSE_RULES = ", or first save house rules that allow it"
 _FOR_ONE_HAND = f" for this hand alone{_BY_HOUSE_RULES}"

@@ -2,8 +2,16 @@
 
 from collections.abc import Iterable
 
-from nertzcam.record import JudgedGame
-from nertzcam.record.people import Person, PersonalHandicap
+from nertzcam.record import GameRecord, JudgedGame, judge
+from nertzcam.record.changes import Named
+from nertzcam.record.people import Person, PersonalHandicap, Roster
+
+
+def judged_alone(record: GameRecord, before: JudgedGame | None = None) -> JudgedGame:
+    """The game as judged while the store's people are not known yet. No score depends on who they are."""
+    seated = (change.players for entry in record.log for change in entry.changes if isinstance(change, Named))
+    people = {player: Person(id=player, name=player) for team in (*record.players, *seated) for player in team}
+    return judge(record, Roster(people), before)
 
 
 def people_named(names: Iterable[str], latest: JudgedGame | None) -> list[Person]:
