@@ -1,5 +1,6 @@
 """A game as the pages show it: with names in place of seat numbers, and in the table's own words."""
 
+from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -167,17 +168,8 @@ def _hand(game: JudgedGame, number: int, hand: JudgedHand, result: HandResult, h
 
 def _score(hand: JudgedHand, score: SeatScore) -> ScoreView:
     return ScoreView(
-        seat=score.seat,
-        lake=score.lake,
-        nertz_left=score.nertz_left,
-        kings=score.kings,
-        points=score.points,
-        bonus=score.bonus,
-        penalty=score.penalty,
-        score=score.score,
-        sure=score.sure,
+        **asdict(score),
         nertz_pile=hand.rules.nertz_pile_for(score.seat),
-        rests_on=score.rests_on,
         blank=hand.is_blank(score.seat),
         took_part=score.seat in hand.took_part,
     )

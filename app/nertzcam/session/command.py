@@ -53,6 +53,16 @@ class Command(Strict):
         return draft.current
 
 
+class HostCommand(Command):
+    def needs(self) -> Rank:
+        return "host"
+
+
+class RefereeCommand(Command):
+    def needs(self) -> Rank:
+        return "referee"
+
+
 def hand_named(game: JudgedGame, hand_id: int | None) -> JudgedHand:
     if not (hand := game.hand(hand_id)):
         raise InputError("This game has no such hand; reload the page.")

@@ -29,7 +29,7 @@ from nertzcam.record.changes import (
 from nertzcam.record.fields import CardName, EntryNumber, HandId, SeatId, Time
 from nertzcam.record.plays import KnownPlay, as_actual_play, find_play, origin_of, parse_card
 from nertzcam.record.rulings import is_about, ruling_of
-from nertzcam.session.command import Command, Rank, hand_named, log_key
+from nertzcam.session.command import Command, Rank, RefereeCommand, hand_named, log_key
 from nertzcam.session.contradictions import lake_cards, refuse_contradictions
 from nertzcam.session.draft import Draft
 from nertzcam.session.recordings import reanalyse_if_needed
@@ -67,15 +67,12 @@ class Decide(Command):
             refuse_contradictions(game, draft.log(game, [change], *key))
 
 
-class RuleTogether(Command):
+class RuleTogether(RefereeCommand):
     """Make several rulings on one hand as one decision, which is undone whole."""
 
     kind: Literal["rule_together"] = "rule_together"
     hand: HandId
     rulings: Annotated[tuple[Ruled, ...], Field(min_length=1, max_length=_MOST_RULINGS)]
-
-    def needs(self) -> Rank:
-        return "referee"
 
     def carry_out(self, draft: Draft) -> None:
         game = draft.game(self.game)
@@ -85,7 +82,7 @@ class RuleTogether(Command):
         refuse_contradictions(game, draft.log(game, new, *log_key(game, hand)))
 
 
-class AwardRace(Command):
+class AwardRace(RefereeCommand):
     """Give a lake card, for which two seats raced at `t`, to one of them."""
 
     kind: Literal["award_race"] = "award_race"
@@ -94,9 +91,6 @@ class AwardRace(Command):
     card: CardName
     winner: SeatId
     loser: SeatId
-
-    def needs(self) -> Rank:
-        return "referee"
 
     def carry_out(self, draft: Draft) -> None:
         game = draft.game(self.game)
@@ -107,14 +101,11 @@ class AwardRace(Command):
         refuse_contradictions(game, draft.log(game, changes, *log_key(game, hand)))
 
 
-class UndoEntry(Command):
+class UndoEntry(RefereeCommand):
     """Undo one entry of the log."""
 
     kind: Literal["undo"] = "undo"
     entry: EntryNumber
-
-    def needs(self) -> Rank:
-        return "referee"
 
     def carry_out(self, draft: Draft) -> None:
         game = draft.game(self.game)

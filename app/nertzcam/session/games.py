@@ -14,7 +14,7 @@ from nertzcam.record import JudgedGame
 from nertzcam.record.changes import Finished, Marked, RulesChosen
 from nertzcam.record.fields import MAX_HANDS, Players
 from nertzcam.record.rule_sets import Customs, RuleSet
-from nertzcam.session.command import Command, Rank
+from nertzcam.session.command import Command, HostCommand, Rank
 from nertzcam.session.draft import Draft, new_record
 from nertzcam.session.handicaps import with_handicaps
 from nertzcam.session.people import check_lineup
@@ -79,11 +79,8 @@ class FinishGame(Command):
         self.confirm(f"The game ends here. {outcome}", "Finish now")
 
 
-class ContinueGame(Command):
+class ContinueGame(HostCommand):
     kind: Literal["continue_game"] = "continue_game"
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         record = draft.game(self.game).record
@@ -98,11 +95,8 @@ class ContinueGame(Command):
             draft.turn_to(record)
 
 
-class DeleteGame(Command):
+class DeleteGame(HostCommand):
     kind: Literal["delete_game"] = "delete_game"
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         if self.game == draft.current.id:

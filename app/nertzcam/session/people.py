@@ -8,7 +8,7 @@ from nertzcam.record import JudgedGame
 from nertzcam.record.changes import LeftOut, Named, Sat, Swapped
 from nertzcam.record.fields import Name, PersonId
 from nertzcam.record.people import Person, PersonalHandicap, Roster
-from nertzcam.session.command import Command, Rank, log_key
+from nertzcam.session.command import Command, HostCommand, log_key
 from nertzcam.session.draft import Draft
 from nertzcam.session.errors import NotFoundError
 from nertzcam.session.handicaps import follow_handicaps
@@ -28,14 +28,11 @@ class AddPerson(Command):
             draft.save_people(Person(id=self.person, name=self.name))
 
 
-class EditPerson(Command):
+class EditPerson(HostCommand):
     kind: Literal["edit_person"] = "edit_person"
     person: PersonId
     name: Name | None = None
     handicap: PersonalHandicap | None = None
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         person = person_named(roster := draft.snapshot.roster, self.person)
@@ -46,15 +43,12 @@ class EditPerson(Command):
         follow_handicaps(draft, draft.current)
 
 
-class MergePeople(Command):
+class MergePeople(HostCommand):
     """Record that `person` is the same as `into`, whose name and handicap stay."""
 
     kind: Literal["merge_people"] = "merge_people"
     person: PersonId
     into: PersonId
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         roster = draft.snapshot.roster
@@ -83,14 +77,11 @@ class MergePeople(Command):
         _unseat(draft, game, one)
 
 
-class SeparatePerson(Command):
+class SeparatePerson(HostCommand):
     """Undo a merge."""
 
     kind: Literal["separate_person"] = "separate_person"
     person: PersonId
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         person_named(roster := draft.snapshot.roster, self.person)
@@ -98,14 +89,11 @@ class SeparatePerson(Command):
         follow_handicaps(draft, draft.current)
 
 
-class RemovePerson(Command):
+class RemovePerson(HostCommand):
     """Remove a person who has played no hand, such as one added by mistake, and empty any seat of theirs."""
 
     kind: Literal["remove_person"] = "remove_person"
     person: PersonId
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         person = person_named(roster := draft.snapshot.roster, self.person)

@@ -12,7 +12,7 @@ from nertzcam.record.changes import RulesChosen
 from nertzcam.record.fields import Name
 from nertzcam.record.judged_game import as_dealt
 from nertzcam.record.rule_sets import Customs, RuleSet, is_built_in_name
-from nertzcam.session.command import Command, Rank
+from nertzcam.session.command import HostCommand
 from nertzcam.session.draft import Draft
 from nertzcam.session.games import for_next_hand
 from nertzcam.session.handicaps import with_handicaps
@@ -21,7 +21,7 @@ from nertzcam.session.snapshot import RuleSetName
 from nertzcam.store.preferences import MAX_RULE_SETS
 
 
-class ChooseRules(Command):
+class ChooseRules(HostCommand):
     """Choose the rules at the table, or after a win the next game's.
 
     Any change to `base` is saved under `name`. If `base` is a set of house rules, the new one takes its place.
@@ -32,9 +32,6 @@ class ChooseRules(Command):
     settings: Annotated[dict[str, Value], Field(max_length=len(SETTINGS))] = {}  # noqa: RUF012
     customs: Customs | None = None
     name: Name = "house"
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         game = self.at_the_table(draft)
@@ -70,26 +67,20 @@ class ChooseRules(Command):
         return saved
 
 
-class DeleteRules(Command):
+class DeleteRules(HostCommand):
     """Delete saved house rules. Games that were played by them keep their own copy."""
 
     kind: Literal["delete_rules"] = "delete_rules"
     name: RuleSetName
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         saved = draft.snapshot.preferences.house_rules
         draft.prefer(house_rules=tuple(each for each in saved if each.rules.name != self.name))
 
 
-class ChooseRecordingRules(Command):
+class ChooseRecordingRules(HostCommand):
     kind: Literal["choose_recording_rules"] = "choose_recording_rules"
     name: RuleSetName
-
-    def needs(self) -> Rank:
-        return "host"
 
     def carry_out(self, draft: Draft) -> None:
         if not draft.game(self.game).record.is_recording:

@@ -2,28 +2,8 @@
 
 from collections.abc import Callable
 
+from nertz_engine import events
 from nertz_engine.errors import InputError
-from nertz_engine.events import (
-    Accusation,
-    Audit,
-    Burn,
-    Call,
-    ColumnSeen,
-    DeadPile,
-    Event,
-    FalseNertz,
-    LakeSeen,
-    LostRace,
-    Note,
-    Play,
-    Question,
-    Stack,
-    Stall,
-    TakeBack,
-    Timeout,
-    Turn,
-    TurnOver,
-)
 from nertz_engine.notation.tokens import UNREAD, Tokens
 from nertz_engine.places import Behind, Column, Lake, Pile, Source, Target
 from nertz_engine.settings import normal
@@ -33,15 +13,15 @@ from nertz_engine.topics import Doubt, Topic
 _TO = tuple(map(normal, ("to", ">", "->", "\u2192")))
 
 
-def read_event(tokens: Tokens, version: int) -> Event:
+def read_event(tokens: Tokens, version: int) -> events.Event:
     t = tokens.time()
     # In format 1, a player could go by the name of Stall.
     if not (version == 1 and tokens.is_seat) and tokens.skip("stall"):
-        return Stall(t, tokens.after("until", tokens.time))
+        return events.Stall(t, tokens.after("until", tokens.time))
     if tokens.skip("dead"):
-        return DeadPile(t, _numbered_lake(tokens))
+        return events.DeadPile(t, _numbered_lake(tokens))
     if tokens.skip("seen"):
-        return LakeSeen(t, _numbered_lake(tokens), tokens.card())
+        return events.LakeSeen(t, _numbered_lake(tokens), tokens.card())
     if tokens.next in ("note", "question"):
         return _remark(tokens, t, None)
     seat = tokens.seat()
@@ -54,7 +34,7 @@ def read_event(tokens: Tokens, version: int) -> Event:
     return _play(tokens, t, seat)
 
 
-def _play(tokens: Tokens, t: float, seat: int) -> Play | Stack:
+def _play(tokens: Tokens, t: float, seat: int) -> events.Play | events.Stack:
     parts = [(tokens.run(until=("+", *_TO)), _source(tokens))]
     while tokens.skip("+"):
         parts.append(((tokens.card(),), _source(tokens)))
@@ -66,11 +46,11 @@ def _play(tokens: Tokens, t: float, seat: int) -> Play | Stack:
         lifted = tokens.after("lifted", tokens.time)
     tokens.end("lifted", "doubtful")
     if len(parts) == 1:
-        return Play(t, seat, *parts[0], target, lifted, doubtful)
+        return events.Play(t, seat, *parts[0], target, lifted, doubtful)
     if not isinstance(target, Lake):
         raise InputError("Only the lake takes a stack: write each card that went to the river on its own line.")
     cards = tuple(card for run, _ in parts for card in run)
-    return Stack(t, seat, cards, tuple(source for run, source in parts for _ in run), target, lifted, doubtful)
+    return events.Stack(t, seat, cards, tuple(source for run, source in parts for _ in run), target, lifted, doubtful)
 
 
 def _to(tokens: Tokens) -> None:
@@ -113,60 +93,60 @@ def _numbered_lake(tokens: Tokens) -> int:
     return pile
 
 
-def _remark(tokens: Tokens, t: float, seat: int | None) -> Note | Question:
+def _remark(tokens: Tokens, t: float, seat: int | None) -> events.Note | events.Question:
     if tokens.keyword("a remark", ("note", "question")) == "question":
         return _question(tokens, t, seat)
     kind = tokens.maybe(tokens.foul)
-    return Note(t, tokens.quotation(), seat, kind)
+    return events.Note(t, tokens.quotation(), seat, kind)
 
 
-def _question(tokens: Tokens, t: float, seat: int | None) -> Question:
+def _question(tokens: Tokens, t: float, seat: int | None) -> events.Question:
     if tokens.is_quotation:
-        return Question(t, tokens.quotation(), seat)
+        return events.Question(t, tokens.quotation(), seat)
     topic = Topic(tokens.keyword("a topic or a quotation", tuple(Topic)))
     seats = []
     while not tokens.is_quotation and tokens.next not in ("because", "card") and tokens.is_seat:
         seats.append(tokens.seat())
     doubt = tokens.after("because", lambda: Doubt(tokens.keyword("a doubt", tuple(Doubt))))
     card = tokens.after("card", tokens.card)
-    return Question(t, tokens.quotation() if tokens.is_quotation else "", seat, topic, doubt, card, tuple(seats))
+    return events.Question(t, tokens.quotation() if tokens.is_quotation else "", seat, topic, doubt, card, tuple(seats))
 
 
-def _lost_race(tokens: Tokens, t: float, seat: int) -> LostRace:
+def _lost_race(tokens: Tokens, t: float, seat: int) -> events.LostRace:
     card = tokens.card()
     _to(tokens)
-    return LostRace(t, seat, card, _lake(tokens))
+    return events.LostRace(t, seat, card, _lake(tokens))
 
 
-def _turn(tokens: Tokens, t: float, seat: int) -> Turn:
+def _turn(tokens: Tokens, t: float, seat: int) -> events.Turn:
     top = tokens.card() if tokens and tokens.next != "by" else None
-    return Turn(t, seat, top, tokens.after("by", tokens.number))
+    return events.Turn(t, seat, top, tokens.after("by", tokens.number))
 
 
-def _burn(tokens: Tokens, t: float, seat: int) -> Burn:
-    return Burn(t, seat, Pile(tokens.keyword("a pile to burn", ("stream", "nertz"))) if tokens else Pile.STREAM)
+def _burn(tokens: Tokens, t: float, seat: int) -> events.Burn:
+    return events.Burn(t, seat, Pile(tokens.keyword("a pile to burn", ("stream", "nertz"))) if tokens else Pile.STREAM)
 
 
-def _accusation(tokens: Tokens, t: float, seat: int) -> Accusation:
-    return Accusation(t, seat, tokens.foul(), tokens.known_card(), tokens.after("by", tokens.seat))
+def _accusation(tokens: Tokens, t: float, seat: int) -> events.Accusation:
+    return events.Accusation(t, seat, tokens.foul(), tokens.known_card(), tokens.after("by", tokens.seat))
 
 
-def _audit(tokens: Tokens, t: float, seat: int) -> Audit:
-    return Audit(
+def _audit(tokens: Tokens, t: float, seat: int) -> events.Audit:
+    return events.Audit(
         t, seat, tokens.after("nertz", tokens.number), tokens.after("extra", tokens.number), tokens.skip("declined")
     )
 
 
-_VERBS: dict[str, Callable[[Tokens, float, int], Event]] = {
+_VERBS: dict[str, Callable[[Tokens, float, int], events.Event]] = {
     "beaten": _lost_race,
     "turn": _turn,
-    "turn_over": lambda tokens, t, seat: TurnOver(t, seat),
-    "take_back": lambda tokens, t, seat: TakeBack(t, seat),
+    "turn_over": lambda tokens, t, seat: events.TurnOver(t, seat),
+    "take_back": lambda tokens, t, seat: events.TakeBack(t, seat),
     "burn": _burn,
-    "seen": lambda tokens, t, seat: ColumnSeen(t, seat, _own_column(tokens), tokens.column()),
-    "call": lambda tokens, t, seat: Call(t, seat, tokens.skip("doubtful")),
-    "false_nertz": lambda tokens, t, seat: FalseNertz(t, seat),
-    "timeout": lambda tokens, t, seat: Timeout(t, seat, tokens.quotation() if tokens else ""),
+    "seen": lambda tokens, t, seat: events.ColumnSeen(t, seat, _own_column(tokens), tokens.column()),
+    "call": lambda tokens, t, seat: events.Call(t, seat, tokens.skip("doubtful")),
+    "false_nertz": lambda tokens, t, seat: events.FalseNertz(t, seat),
+    "timeout": lambda tokens, t, seat: events.Timeout(t, seat, tokens.quotation() if tokens else ""),
     "accused": _accusation,
     "audit": _audit,
 }

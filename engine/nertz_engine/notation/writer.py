@@ -3,29 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from nertz_engine import events
 from nertz_engine.cards import Card
-from nertz_engine.events import (
-    Accusation,
-    Audit,
-    Burn,
-    Call,
-    Cards,
-    ColumnSeen,
-    DeadPile,
-    Event,
-    FalseNertz,
-    LakeSeen,
-    LostRace,
-    Note,
-    Play,
-    Question,
-    Stack,
-    Stall,
-    TakeBack,
-    Timeout,
-    Turn,
-    TurnOver,
-)
 from nertz_engine.notation import FORMAT
 from nertz_engine.notation.tokens import QUOTES, SLOT, UNREAD, UNSEEN
 from nertz_engine.places import Behind, Column, Lake, Pile, Source, Target
@@ -34,7 +13,7 @@ from nertz_engine.rules import Rules
 from nertz_engine.settings import base_of, changes, handicaps
 
 _NEEDS_ESCAPE = re.compile(rf"[\\{QUOTES}\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_ONE_WORD = {TurnOver: "turn_over", TakeBack: "take_back", FalseNertz: "false_nertz"}
+_ONE_WORD = {events.TurnOver: "turn_over", events.TakeBack: "take_back", events.FalseNertz: "false_nertz"}
 
 
 def write_game(game: Game) -> str:
@@ -76,52 +55,54 @@ def _deal(deal: Deal) -> Iterator[str]:
             yield _join("deal", deal.seat, pile, *map(_card, cards))
 
 
-def _event(event: Event) -> str:
+def _event(event: events.Event) -> str:
     """What follows the time and the seat."""
     match event:
-        case Play() | Stack():
+        case events.Play() | events.Stack():
             return _play(event)
-        case LostRace():
+        case events.LostRace():
             return _join("beaten", _card(event.card), "to", _place(event.target))
-        case Turn():
+        case events.Turn():
             return _join("turn", event.top, _part("by", event.count))
-        case Burn():
+        case events.Burn():
             return _join("burn", event.pile)
-        case Stall():
+        case events.Stall():
             return "stall" if event.until is None else f"stall until {_time(event.until)}"
-        case DeadPile():
+        case events.DeadPile():
             return f"dead L{event.pile}"
-        case LakeSeen():
+        case events.LakeSeen():
             return f"seen L{event.pile} {_card(event.top)}"
-        case ColumnSeen():
+        case events.ColumnSeen():
             return _join("seen", _place(Column(event.index)), _column(event.cards))
-        case TurnOver() | TakeBack() | FalseNertz():
+        case events.TurnOver() | events.TakeBack() | events.FalseNertz():
             return _ONE_WORD[type(event)]
         case _:
             return _spoken(event)
 
 
-def _spoken(event: Call | Timeout | Accusation | Audit | Note | Question) -> str:
+def _spoken(
+    event: events.Call | events.Timeout | events.Accusation | events.Audit | events.Note | events.Question,
+) -> str:
     match event:
-        case Call():
+        case events.Call():
             return _join("call", _mark("doubtful", event.doubtful))
-        case Timeout():
+        case events.Timeout():
             return _join("timeout", _quote(event.reason) if event.reason else None)
-        case Accusation():
+        case events.Accusation():
             return _join("accused", event.foul, event.card, _part("by", event.by))
-        case Audit():
+        case events.Audit():
             counts = _part("nertz", event.nertz), _part("extra", event.extra)
             return _join("audit", *counts, _mark("declined", event.declined))
-        case Note():
+        case events.Note():
             return _join("note", event.kind, _quote(event.text))
-        case Question():
+        case events.Question():
             text = _quote(event.text) if event.text or not event.topic else None
             why = _part("because", event.doubt), _part("card", event.card)
             return _join("question", event.topic, *event.seats, *why, text)
 
 
-def _play(play: Play | Stack) -> str:
-    if isinstance(play, Play):
+def _play(play: events.Play | events.Stack) -> str:
+    if isinstance(play, events.Play):
         taken = _join(*map(_card, play.cards), _place(play.source))
     else:
         taken = " + ".join(f"{_card(card)} {_place(at)}" for card, at in zip(play.cards, play.sources, strict=True))
@@ -166,7 +147,7 @@ def _place(place: Source | Target) -> str:
             return f"{owner}R{UNREAD if place.index is None else place.index + 1}"
 
 
-def _column(cards: Cards | None) -> str:
+def _column(cards: events.Cards | None) -> str:
     return UNSEEN if cards is None else "/".join(map(_card, cards)) or SLOT
 
 
