@@ -104,11 +104,6 @@ def test_a_caller_whose_cards_were_not_all_seen_to_leave_is_unsure(ending):
     assert (score.nertz_left, score.nertz_range, score.lake_range, score.sure) == (0, (0, 1), (1, 2), False)
 
 
-def test_a_caller_said_to_have_cards_left_is_unsure(ending):
-    result = ending("5 1 call doubtful; count 1 nertz 1", marks="partial")
-    assert (result.callers, result.flags, result.scores[1].sure) == ((1,), (), False)
-
-
 def test_hoarding_counts(ending):
     result = ending(f"{CALLED} 5 1 3C waste to L1")
     assert result.judged[2].judgement.kind == "hoarding"

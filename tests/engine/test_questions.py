@@ -45,8 +45,9 @@ def test_a_rival_who_counts_cards_left_settles_who_called(hand):
 
 
 def test_a_caller_with_cards_left_raises_the_question_of_who_called(hand):
-    (question,) = hand("60 1 call doubtful; count 1 lake 9 nertz 2", marks="partial").questions
-    assert (question.topic, question.doubt) == (Topic.CALLER, Doubt.CALLER_NOT_OUT)
+    result = hand("60 1 call doubtful; count 1 lake 9 nertz 2", marks="partial")
+    assert [(question.topic, question.doubt) for question in result.questions] == [("caller", "caller_not_out")]
+    assert (result.callers, result.flags, result.scores[1].sure) == ((1,), (), False)
 
 
 def test_every_doubt_has_a_reason_of_its_own():

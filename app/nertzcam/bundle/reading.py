@@ -2,11 +2,10 @@
 
 import gzip
 import math
-import zlib
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from nertz_engine import InputError, Rules
 from nertz_engine.errors import quoted
@@ -16,11 +15,10 @@ from nertz_vision.sightings import Framing, Sighting
 from nertz_vision.sightings_file import load_sightings
 from nertzcam.bundle.schema import FORMAT, INDEX, BundleIndex, Version
 from nertzcam.output.game_json import Json
+from nertzcam.store.files.archive import ZIP_DAMAGE, unpacked
 
 MAX_BYTES = 200_000_000
 """The limit for `bundle.json`, and for the sightings once unpacked. The video is never read."""
-
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, TypeError, ValueError)
 
 
 def read_bundle(path: Path) -> tuple[Json, Rules, list[Sighting]]:
@@ -30,36 +28,28 @@ def read_bundle(path: Path) -> tuple[Json, Rules, list[Sighting]]:
         with ZipFile(path) as archive:
             if INDEX not in archive.namelist():
                 raise InputError(f"{path} is not a bundle, as it has no {INDEX}; give the zip file as it was saved.")
-            if Version.model_validate_json(text := _member(archive, INDEX)).format > FORMAT:
+            text = unpacked(archive, archive.getinfo(INDEX), MAX_BYTES)
+            if Version.model_validate_json(text).format > FORMAT:
                 raise InputError(f"{path} was written by a newer nertzcam; upgrade to read it.")
             index = BundleIndex.model_validate_json(text)
             if not (truth := index.truth):
                 why = quoted(index.why_no_truth or "", limit=200)
                 raise InputError(f"{path} holds no truth ({why}); put that right and save it again, or leave it out.")
-            sightings = _sightings(_member(archive, index.parts[0].sightings))
+            sightings = _sightings(unpacked(archive, archive.getinfo(index.parts[0].sightings), MAX_BYTES))
     except InputError:
         raise
-    except _DAMAGE:
+    except (OSError, *ZIP_DAMAGE):
         limit = f"over the limit of {MAX_BYTES // 10**6} MB unpacked"
         raise InputError(f"{path} is not a bundle, or is damaged or {limit}; save it again.") from None
     rules = replace(BUILT_IN[truth.rules], columns=truth.columns)
     return truth.model_dump(mode="json", by_alias=True), rules, sightings
 
 
-def _member(archive: ZipFile, name: str) -> bytes:
-    """Unpack one member. Other methods of compression are refused, since Python could unpack them past any limit."""
-    member = archive.getinfo(name)
-    if member.file_size > MAX_BYTES or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise ValueError("it is too large")
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)
-
-
 def _sightings(data: bytes) -> list[Sighting]:
     with TemporaryDirectory() as scratch:
         (path := Path(scratch, "sightings")).write_bytes(data)
-        with gzip.open(path) as unpacked:
-            if unpacked.seek(MAX_BYTES + 1) > MAX_BYTES:
+        with gzip.open(path) as file:
+            if file.seek(MAX_BYTES + 1) > MAX_BYTES:
                 raise ValueError("it is too large")
         try:
             sightings = list(load_sightings(path))

@@ -29,9 +29,9 @@ def print_scoreboard(result: GameResult, console: Console | None = None) -> None
     console.print(plain(f"{result.outcome} Rules: {result.game.rules.name}."))
 
 
-def plain(text: str, style: str = "") -> Text:
+def plain(text: str) -> Text:
     """Someone's text, without the control characters with which it could drive the terminal."""
-    return Text("".join(" " if ord(c) < 0x20 or 0x7F <= ord(c) < 0xA0 else c for c in text), style)
+    return Text("".join(" " if ord(c) < 0x20 or 0x7F <= ord(c) < 0xA0 else c for c in text))
 
 
 def _hand(number: int, hand: HandResult, seats: Sequence[Seat]) -> Iterator[RenderableType]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from nertz_engine.settings import SETTINGS
 from nertzcam.record.fields import Strict
+from nertzcam.record.game import Video
 from nertzcam.record.rule_sets import RuleSet
 from nertzcam.server.context import HOST_ONLY, ContextDep, GameDep, RoleDep
 from nertzcam.server.game_view import GameView, view_game
@@ -15,14 +16,6 @@ from nertzcam.server.live_view import LiveView, view_live
 from nertzcam.session import NotFoundError
 
 router = APIRouter()
-
-
-class VideoView(BaseModel):
-    """One video of a game played live. `hand` is the hand's identity."""
-
-    hand: int
-    name: str
-    start: float
 
 
 class CountdownChoice(Strict):
@@ -69,9 +62,8 @@ def show_game(context: ContextDep, game: GameDep) -> GameView:
 
 
 @router.get("/games/{game_id}/videos")
-def list_videos(context: ContextDep, game: GameDep) -> list[VideoView]:
-    videos = context.session.videos.kept(game.record.videos)
-    return [VideoView(hand=video.hand, name=video.name, start=video.start) for video in videos]
+def list_videos(context: ContextDep, game: GameDep) -> list[Video]:
+    return context.session.videos.kept(game.record.videos)
 
 
 @router.get(

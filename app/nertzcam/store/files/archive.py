@@ -34,7 +34,7 @@ _MAX_MEMBER_BYTES = 20_000_000
 _INDEX = "history.json"
 _SHEET = "hands.csv"
 _GAMES = "games/"
-_ZIP_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+ZIP_DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, *DAMAGE)
 
 _Timestamp = Annotated[float, Field(ge=10**8, le=10**10)]
 
@@ -84,12 +84,12 @@ def read_archive(path: Path, name: str) -> History:
     try:
         with ZipFile(path) as archive:
             index_file, game_files = _members(archive, name)
-            if _Version.model_validate_json(text := _read(archive, index_file)).format > FORMAT:
+            if _Version.model_validate_json(text := unpacked(archive, index_file)).format > FORMAT:
                 raise InputError(f"{name} was written by a newer nertzcam; upgrade to import it.")
-            return _history(text, (_read(archive, member) for member in game_files), name)
+            return _history(text, (unpacked(archive, member) for member in game_files), name)
     except InputError:
         raise
-    except (*_ZIP_DAMAGE, *DAMAGE):
+    except ZIP_DAMAGE:
         raise _damaged(name) from None
 
 
@@ -106,17 +106,16 @@ def _members(archive: ZipFile, name: str) -> tuple[ZipInfo, list[ZipInfo]]:
     games = [member for member in members if member.filename.startswith(folder) and member.filename.endswith(".json")]
     sizes = [member.file_size for member in (index, *games)]
     if len(games) > MAX_GAMES or sum(sizes) > _MAX_UNPACKED_BYTES or max(sizes) > _MAX_MEMBER_BYTES:
-        unpacked = _MAX_UNPACKED_BYTES // 10**6
-        each = _MAX_MEMBER_BYTES // 10**6
-        limits = f"{MAX_GAMES:,} games, {unpacked} MB unpacked and {each} MB a game"
+        in_all, each = _MAX_UNPACKED_BYTES // 10**6, _MAX_MEMBER_BYTES // 10**6
+        limits = f"{MAX_GAMES:,} games, {in_all} MB unpacked and {each} MB a game"
         raise InputError(f"{name} is over the limits of {limits}; copy nertzcam's whole folder instead.")
     return index, games
 
 
-def _read(archive: ZipFile, member: ZipInfo) -> bytes:
-    """Unpack one member. Other methods of compression are refused, since Python could unpack them past any limit."""
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise NotImplementedError
+def unpacked(archive: ZipFile, member: ZipInfo, max_bytes: int = _MAX_MEMBER_BYTES) -> bytes:
+    """One member. Other methods of compression are refused, since Python could unpack them past any limit."""
+    if member.file_size > max_bytes or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise ValueError("it is too large")
     with archive.open(member) as file:
         return file.read(member.file_size + 1)
 
