@@ -20,6 +20,7 @@ from nertzcam.record.changes import (
     Finished,
     LeftOut,
     Marked,
+    NoShout,
     Raced,
     Ruled,
     RulesChosen,
@@ -124,6 +125,8 @@ def _describe(change: Change, hand: JudgedHand | None) -> str | None:
             return f"The race between seats {change.seat} and {change.rival} was timed frame by frame."
         case TimedOut():
             return f"Seat {change.seat} called a timeout."
+        case NoShout():
+            return "No one called too soon, where the camera asked."
     return _scoring(change, hand)
 
 
