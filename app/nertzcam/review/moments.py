@@ -76,6 +76,8 @@ class Moment(BaseModel):
     focus: Focus | None = None
     ring: Ring | None = None
     stills: tuple[float, float, float] | None = None
+    called: float | None = None
+    """When the call began, if a card landed so close to it that people may ask which came first."""
     charge: Charge | None = None
     play: Played | None = None
     finish: PhotoFinish | None = None

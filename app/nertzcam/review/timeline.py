@@ -10,6 +10,7 @@ from nertz_engine import (
     Behind,
     Card,
     Column,
+    Doubt,
     Judged,
     Lake,
     Pile,
@@ -39,6 +40,7 @@ from nertzcam.session.decisions import may_vote
 
 _BEFORE_SECONDS = 1.5
 _AFTER_SECONDS = 1.2
+_AT_THE_CALL_SECONDS = 1.0
 
 _SEEN = "The camera saw this clearly. It can still be wrong, so look before you rule."
 _SUSPECTED = "Only a suspicion: the camera could not be sure, and accuses no one."
@@ -75,6 +77,7 @@ class Timeline:
             kings = sum(card is not None and card.rank == KING for card in play.cards)
             points += self._rules.lake_card * len(play.cards) + self._rules.king_bonus * kings
         plain = entry.judgement.verdict is Verdict.LEGAL and not entry.judgement.kind
+        call_t = self.result.call_t
         return Moment(
             kind="play",
             t=play.t,
@@ -86,6 +89,7 @@ class Timeline:
             focus=self.locator.play(play),
             ring=self.locator.ring(play),
             stills=_stills(play.t, play.lifted),
+            called=call_t if call_t is not None and abs(play.t - call_t) <= _AT_THE_CALL_SECONDS else None,
             play=Played(
                 id=self._ids.get(play),
                 racers=sorted({other.seat for other, _ in self._plays if could_mean(other, play.t, play.cards[0])}),
@@ -120,6 +124,8 @@ class Timeline:
                 moment = self._about("question", asked.t, asked.seat, title, asked.text, charge.card)
                 case = Case(charge.t, charge.seat, charge.foul, charge.card, "", Status.OPEN)
                 moment.charge = self._charge(case, _REPORTED)
+            elif asked.doubt is Doubt.LATE_CARD and asked.card:
+                moment = self._about("question", asked.t, asked.seat, "Question", asked.text, asked.card)
             else:
                 moment = self._moment("question", asked.t, asked.seat, "Question", asked.text)
             moment.question = QuestionView.of(asked, self.words)
@@ -154,6 +160,7 @@ class Timeline:
             moment.focus = shown.focus
             moment.ring = shown.ring
             moment.stills = shown.stills
+            moment.called = shown.called
         return moment
 
     def _moment(self, kind: MomentKind, t: float, seat: int | None, title: str, text: str) -> Moment:

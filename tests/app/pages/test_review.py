@@ -10,7 +10,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from nertz_vision.media import Frame, Recording
+from nertz_vision.media import Frame, Recording, VideoWriter
+from nertz_vision.media.sound import SAMPLE_RATE
+from nertzcam.review.library import open_game
+from nertzcam.session.players import AddSeat
+from nertzcam.session.reports import add_recorded_hand
 
 pytestmark = pytest.mark.slow
 
@@ -219,3 +223,23 @@ def test_a_live_hand_is_saved_for_a_bug_report_with_the_video_only_if_asked(serv
         with ZipFile(saving.value.path()) as bundle:
             assert ("part-1.mp4" in bundle.namelist()) == with_video
         expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_card_at_the_call_is_shown_as_the_call_began_with_the_sounds_trace(server, open_page, scripted, tmp_path):
+    with VideoWriter(tmp_path / "a.mp4", (320, 180), with_sound=True) as writer:
+        t = np.arange(5 * SAMPLE_RATE, dtype=np.float32) / SAMPLE_RATE
+        writer.add_sound(np.sin(2000 * t) * np.where((t > 3) & (t < 3.5), 0.5, 0.02).astype(np.float32))
+        for n in range(50):
+            writer.write(n / 10, np.full((180, 320, 3), 4 * n, np.uint8))
+    game = scripted(server.session, open_game(server.session, [tmp_path / "a.mp4"]).id)
+    for name in ("Ann", "Bo"):
+        game.do(AddSeat, players=[name], at=(0, 0))
+    server.session.write(add_recorded_hand, game.id, game.account("3 0 call\n3.4 1 AH waste to L1"))
+    page = open_page(f"{server.url}/#/review/{game.id}")
+    page.get_by_label("Moments").locator("[data-kind=play]").click()
+    still = page.get_by_role("button", name="As the call began").locator("img")
+    expect(still).to_have_js_property("naturalWidth", 560)
+    assert parse_qs(still.get_attribute("src"))["t"] == ["3"]
+    trace = page.get_by_label("The sound around the call").locator("path").get_attribute("d")
+    loud = np.flatnonzero(np.array(re.findall(r"v([^M]+)", trace), float) > 50)
+    assert [loud[0], loud[-1]] == pytest.approx([100, 150], abs=2)

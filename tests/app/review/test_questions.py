@@ -82,3 +82,16 @@ def test_only_an_answer_given_after_a_card_goes_back_settles_the_call(session, s
     assert (asked(game), game.scores()[1]) == (set(), (bonus - 2, True))
     game.undo()
     assert asked(game) == {(None, "called", 1)}
+
+
+def test_cards_within_a_second_of_the_call_are_shown_as_it_began(written):
+    game = written("""
+        28.5 0 AH waste to L1
+        29.4 0 2H waste to L1
+        30 1 call
+        30.6 2 3H waste to L1
+        30.6 2 question lake because late_card card 3H
+        32 3 4H waste to L1
+    """)
+    shown = {(moment.kind, *moment.cards): moment.called for moment in timeline(game) if moment.called}
+    assert shown == {("play", "2H"): 30, ("play", "3H"): 30, ("note", "3H"): 30, ("question", "3H"): 30}

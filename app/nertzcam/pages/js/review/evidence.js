@@ -6,6 +6,7 @@ import { button, notice, seatName } from "../parts/common.js";
 import { correctHand } from "../parts/counts.js";
 import { download } from "../parts/download.js";
 import { isAboutCounts } from "../words.js";
+import { AtTheCall } from "./at-the-call.js";
 import { isNamedInText } from "./moments.js";
 import { changePlay } from "./plays.js";
 import { raceResult, timeRace } from "./races.js";
@@ -38,8 +39,11 @@ export function evidence(viewer, moment) {
       h(
         "div.stills",
         {},
-        moment.stills.map((at, index) => still(viewer, moment, at, index)),
+        moment.stills.map((at, index) => still(viewer, moment, at, STILLS[index])),
       ),
+    segments.length > 0 &&
+      moment.called !== null &&
+      h(AtTheCall, { viewer, moment }, still(viewer, moment, moment.called, "As the call began")),
     charge &&
       h("p.muted", {}, h("b", {}, "The rule. "), charge.rule, charge.status === "open" && ` ${charge.certainty}`),
     charge && charge.status !== "open" && outcome(viewer, moment),
@@ -68,14 +72,14 @@ function outcome(viewer, { charge }) {
   );
 }
 
-function still(viewer, { focus }, t, index) {
+function still(viewer, { focus }, t, label) {
   const show = () => {
     viewer.player.pause();
     viewer.focus = focus;
     viewer.seek(t);
   };
   const src = address(viewer.path("still", { t, ...focus }));
-  return button([h("img", { src, alt: "" }), h("small", {}, `${STILLS[index]} · ${clock(viewer, t, 1)}`)], show, {
+  return button([h("img", { src, alt: "" }), h("small", {}, `${label} · ${clock(viewer, t, 1)}`)], show, {
     class: "bare",
   });
 }

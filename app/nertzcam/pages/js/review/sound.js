@@ -6,6 +6,11 @@ const PIECE_SECONDS = 10;
 
 let context;
 
+export async function soundAt(footage, t) {
+  const response = await request("GET", footage.path("sound", { t }));
+  return new OfflineAudioContext(1, 1, 48_000).decodeAudioData(await response.arrayBuffer());
+}
+
 export class Sound {
   #sources = [];
   #turn = 0;
@@ -29,7 +34,7 @@ export class Sound {
 
   async #queue(t, clock, speed, turn) {
     // The pictures go on without it, and say so themselves if the server has gone.
-    const buffer = await this.#fetch(t).catch(() => null);
+    const buffer = await soundAt(this.footage, t).catch(() => null);
     if (!buffer || turn !== this.#turn) return;
     const source = new AudioBufferSourceNode(context, { buffer, playbackRate: speed });
     const late = clock() - t;
@@ -37,10 +42,5 @@ export class Sound {
     source.onended = () => turn === this.#turn && this.#queue(t + 2 * PIECE_SECONDS, clock, speed, turn);
     source.start(context.currentTime + Math.max(-late, 0) / speed, Math.max(late, 0));
     this.#sources = [...this.#sources.slice(-1), source];
-  }
-
-  async #fetch(t) {
-    const response = await request("GET", this.footage.path("sound", { t }));
-    return context.decodeAudioData(await response.arrayBuffer());
   }
 }
