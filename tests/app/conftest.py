@@ -15,6 +15,7 @@ from nertz_vision.inference import Referee
 from nertz_vision.media import Frame, Loudness, Recording
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.watcher import Watcher
+from nertz_vision.watcher.freezes import Freezes
 from nertzcam.live.capture.sources.file import VideoFile
 from nertzcam.live.capture.sources.webcam import Webcams
 from nertzcam.record import Stage
@@ -82,9 +83,8 @@ def demo_camera(demo_video, demo_sightings):
 
     def start(night):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(
-                "nertzcam.live.scoring.analysis.Watcher", lambda _: SimpleNamespace(watch=lambda frame: seen[frame.t])
-            )
+            watcher = SimpleNamespace(watch=lambda frame: seen[frame.t], freezes=Freezes())
+            patch.setattr("nertzcam.live.scoring.analysis.Watcher", lambda _: watcher)
             return PacedVideo(demo_video, night)
 
     return start

@@ -1,6 +1,7 @@
 """Short scenes at a drawn table, through the real watcher and networks: one track for each card."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -125,6 +126,34 @@ def test_the_first_card_on_a_bare_table_arrives_where_and_when_it_lands(recogniz
 def test_each_card_of_a_growing_pile_arrives_once_even_if_pressed(recognizer):
     scene = Scene(recognizer, AROUND).put("AS", MIDDLE).put("2S", (4, 6), press=1.2).put("3S", (-3, 2))
     assert scene.finish() == ["AS", "2S", "3S"]
+
+
+def gaps(scene):
+    times = [sighting.t for sighting in scene.sightings if isinstance(sighting, Cover)]
+    return [later - earlier for earlier, later in pairwise(times) if not 0 < later - earlier < 0.3]
+
+
+def test_a_picture_that_freezes_is_a_gap_and_is_reported(recognizer):
+    scene, shown, flicker = Scene(recognizer, AROUND), [], np.random.default_rng(0)
+
+    def freezing(t, picture):
+        shown[:] = shown if 0.9 < t < 5 else [picture]
+        return cv2.add(shown[0], flicker.integers(0, 3, picture.shape, np.uint8))
+
+    scene.lens = freezing
+    scene.put("AS", MIDDLE).wait(1)
+    assert scene.watcher.freezes.seconds == pytest.approx(2.3, abs=0.2)
+    scene.wait(3)
+    assert gaps(scene) == pytest.approx([3.6], abs=0.2)
+    (warning,) = scene.watcher.freezes.warnings("a.mp4", 60)
+    assert "frozen for 4 s in all, first at 0:01:01" in warning
+
+
+def test_a_still_table_is_no_gap_even_if_a_hand_stops_dead_on_it(recognizer):
+    scene = Scene(recognizer, AROUND).put("AS", MIDDLE).wait(2)
+    scene._move(SHOULDER * 0.6, np.array(MIDDLE))
+    scene.wait(2)._move(scene.hand, scene.hand + 4)
+    assert (gaps(scene), scene.watcher.freezes.spans) == ([], [])
 
 
 def test_two_copies_of_a_card_are_two_arrivals(recognizer):

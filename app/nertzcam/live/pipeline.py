@@ -21,6 +21,7 @@ from nertzcam.session.buttons import Button
 _FRAME_SECONDS = 0.025  # A faster camera is encoded at about 30 frames a second.
 _BEHIND_SECONDS = 0.6
 _FAR_BEHIND_SECONDS = 4
+_FROZEN_SECONDS = 3
 _RECENT_SECONDS = 20
 _QUICKEST_HAND_SECONDS = 30
 
@@ -69,6 +70,8 @@ class Pipeline:
 
     @property
     def video_trouble(self) -> str | None:
+        if self.analysis.frozen_seconds > _FROZEN_SECONDS:
+            return "The camera's picture is frozen, so the referee sees no play. Restart the camera."
         return self._video_fault or self.recorder.trouble
 
     def press(self, button: Button, t: float) -> None:

@@ -65,10 +65,10 @@ class FileReader:
         reached = max(track.end for track in self._tracks) - self.origin
         damage = [track.damaged_at - self.origin for track in self._tracks if track.damaged_at is not None]
         if self.duration is not None and reached < self.duration - _MISSING_SECONDS:
-            where = f"{_clock(reached)} of {_clock(self.duration)}"
+            where = f"{clock(reached)} of {clock(self.duration)}"
             self.warnings.append(f"{self.path} is cut off at {where}; it was read as far as it goes.")
         elif damage:
-            self.warnings.append(f"{self.path} is damaged or cut off at {_clock(min(damage))}; some of it is lost.")
+            self.warnings.append(f"{self.path} is damaged or cut off at {clock(min(damage))}; some of it is lost.")
 
 
 def _from(start: float, frames: Iterator[Frame]) -> Iterator[Frame]:
@@ -92,5 +92,5 @@ def _measure(track: MediaTrack, origin: float) -> Iterator[Loudness]:
     yield from meter.flush()
 
 
-def _clock(seconds: float) -> str:
+def clock(seconds: float) -> str:
     return str(timedelta(seconds=max(0, round(seconds))))

@@ -48,6 +48,8 @@ class Motion:
         self.known = np.zeros(self.shape, bool)
         self.paper = np.zeros(self.shape, bool)
         self._threshold = 0.0
+        self.change: Image = np.zeros(self.shape, np.uint8)
+        """How far each cell's detail is from the last thumbnail's, in grey levels, before any `revise`."""
         self.moving = self.was_moving = self.covered = self.altered = np.zeros(self.shape, bool)
         self.in_view, self._exposure = np.ones(self.shape, bool), np.zeros(3)
         self.usual_colour = self._median(self.colour)
@@ -56,6 +58,7 @@ class Motion:
     def update(self, thumbnail: Image, in_view: Cells) -> None:
         self._previous, self.was_moving = self.detail, self.moving
         self.revise(thumbnail, in_view)
+        self.change = self._change
 
     def revise(self, thumbnail: Image, in_view: Cells) -> None:
         """Take a better aligned thumbnail of the same frame."""
@@ -65,7 +68,8 @@ class Motion:
         self.grey = cv2.convertScaleAbs(cv2.cvtColor(thumbnail, cv2.COLOR_BGR2GRAY), alpha=np.exp(-exposure.mean()))
         self._threshold = _DETAIL_CHANGE * max(float(self.grey[::5, ::5].max()), 80)
         self.detail = detail_of(self.grey)
-        self.moving, self.altered = self.differs(self._previous), self.differs(self._table_detail)
+        self._change = greatest_per_cell(cv2.absdiff(self.detail, self._previous)) * in_view
+        self.moving, self.altered = self._change > self._threshold, self.differs(self._table_detail)
         recoloured = is_recoloured(self.colour - self.table_colour)
         self._recoloured_for = (self._recoloured_for + 1) * recoloured
         self.covered = self.altered | recoloured | ~self.known | ~in_view

@@ -12,6 +12,7 @@ from nertz_vision.reading.slant import LEAST_CARDS, Plan
 from nertz_vision.sightings import Cover, Sighting, TableLost
 from nertz_vision.watcher.camera import Camera
 from nertz_vision.watcher.changes import Changes
+from nertz_vision.watcher.freezes import Freezes
 from nertz_vision.watcher.looks import cost, look_at
 from nertz_vision.watcher.motion import Motion
 
@@ -29,23 +30,27 @@ _SAME_SPOT = 0.25  # In card widths.
 class TableWatcher:
     """Runs the networks wherever something has changed and come to rest, and now and then on all the cards."""
 
-    def __init__(self, recognizer: CardRecognizer, plan: Plan, frame: Frame) -> None:
+    def __init__(self, recognizer: CardRecognizer, plan: Plan, frame: Frame, freezes: Freezes) -> None:
         self.camera = Camera(plan, frame)
         self.faces: list[Pose] = []
         """The whole faces of the last survey."""
         self.lost = False
         self._recognizer, self._motion = recognizer, Motion(self.camera.thumbnail(frame))
-        self._changes = Changes(self._motion)
+        self._changes, self._freezes = Changes(self._motion), freezes
         self._surveyed = self._surveyed_whole = -math.inf
         self._followed = self._moved = self._sharp = self._relocated = -math.inf
         self._misplaced_since, self._checked = math.inf, self.camera.framing
 
     def watch(self, frame: Frame) -> Iterator[Sighting]:
-        motion, framing = self._motion, self.camera.framing
+        """A frozen picture gives no sightings, so it is a gap like any other."""
+        motion, framing, covered = self._motion, self.camera.framing, self._motion.covered
         self._follow_camera(frame)
+        yield from (Cover(t, covered) for t in self._freezes.update(frame.t, motion))
         if self.camera.framing is not framing:
             self.lost, self._moved = False, frame.t
             yield self.camera.framing
+        if self._freezes.is_frozen:
+            return
         disturbed = motion.is_disturbed() or self.camera.framing.size != frame.size
         if not disturbed:
             self._misplaced_since = math.inf

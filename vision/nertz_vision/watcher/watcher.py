@@ -15,6 +15,7 @@ from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.reading.slant import LEAST_CARDS, Plan, misfit
 from nertz_vision.sightings import Framing, Sighting
 from nertz_vision.watcher.calibration import Calibration, calibrate
+from nertz_vision.watcher.freezes import Freezes
 from nertz_vision.watcher.table import TableWatcher
 
 SAMPLE_SECONDS = 0.06  # A Nertz card may lie in view for half a second, and must be seen still twice.
@@ -33,7 +34,7 @@ class Watcher:
     """Turns frames into sightings. It goes by the frames' own times, so live play and a file give the same result."""
 
     def __init__(self, recognizer: CardRecognizer) -> None:
-        self._recognizer = recognizer
+        self._recognizer, self.freezes = recognizer, Freezes()
         self._table: TableWatcher | None = None
         self._unwatched = deque[Frame](maxlen=_KEPT_FRAMES)
         self._sampled = self._searched = -math.inf
@@ -76,17 +77,15 @@ class Watcher:
             return
         earlier = [kept for kept in self._unwatched if kept.size == frame.size]
         self._unwatched.clear()
-        self._table, self._measured_from = (
-            TableWatcher(self._recognizer, found.plan, [*earlier, frame][0]),
-            len(found.cards),
-        )
+        self._table = TableWatcher(self._recognizer, found.plan, [*earlier, frame][0], self.freezes)
+        self._measured_from = len(found.cards)
         yield replace(self._table.camera.framing, fresh=True)
         for kept in earlier:
             yield from self._table.watch(kept)
 
     def _correct(self, old: TableWatcher, plan: Plan, frame: Frame) -> Framing:
         """Go on watching the same table, with a better homography."""
-        self._table = TableWatcher(self._recognizer, plan, frame)
+        self._table = TableWatcher(self._recognizer, plan, frame, self.freezes)
         correction = np.linalg.inv(plan.to_picture) @ old.camera.framing.to_picture
         return replace(self._table.camera.framing, correction=correction)
 

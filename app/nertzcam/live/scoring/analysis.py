@@ -62,6 +62,10 @@ class Analysis:
         return self._unwatched or self.scorer.segment
 
     @property
+    def frozen_seconds(self) -> float:
+        return self._watcher.freezes.seconds
+
+    @property
     def is_paused(self) -> bool:
         """At the table, so that people can resume before the referee has reached their pause."""
         waiting = self._presses.copy()
