@@ -29,8 +29,11 @@ def film(path, times=TENTHS, picture=PICTURE, codec="libx264", pix_fmt="yuv420p"
         if path.suffix != ".avi":
             stream.codec_context.time_base = Fraction(1, 1000)
         extras.get("prepare", lambda stream: None)(stream)
+        silent = container.add_stream("aac", rate=RATE, layout="stereo") if extras.get("silent_track") else None
         if "sound" in extras:
             add_sound(container, *extras["sound"], extras.get("sound_codec", "aac"))
+        if silent:
+            write_sound(silent, 0, np.zeros(RATE))
         for t in times:
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), format="bgr24")
             frame = frame.reformat(format=pix_fmt, **extras.get("colour", {}))
@@ -41,10 +44,13 @@ def film(path, times=TENTHS, picture=PICTURE, codec="libx264", pix_fmt="yuv420p"
 
 
 def add_sound(container, start, samples, codec):
-    stream = container.add_stream(codec, rate=RATE, layout="stereo")
+    write_sound(container.add_stream(codec, rate=RATE, layout="stereo"), start, samples)
+
+
+def write_sound(stream, start, samples):
     frame = av.AudioFrame.from_ndarray(np.float32([samples, samples]), format="fltp", layout="stereo")
     frame.sample_rate, frame.pts, frame.time_base = RATE, round(start * RATE), Fraction(1, RATE)
-    container.mux([*stream.encode(frame), *stream.encode(None)])
+    stream.container.mux([*stream.encode(frame), *stream.encode(None)])
 
 
 def shout(seconds, at):
@@ -201,6 +207,22 @@ def test_loudness_is_on_the_clock_of_the_frames(tmp_path, name, codec):
     assert times(item for item in loudness if item.decibels > -15) == pytest.approx([0.5, 0.55, 0.6, 0.65])
     assert [loudness[4].decibels, loudness[11].decibels] == pytest.approx([-43, -9], abs=1)
     assert recording.warnings == []
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "aac"), ("a.mkv", "libopus")])
+def test_a_microphone_that_is_muted_gives_no_loudness_until_it_is_on_again(tmp_path, name, codec):
+    sound = np.concatenate([shout(0.5, 0), np.zeros(RATE), shout(0.5, 0)])
+    _, items = play(film(tmp_path / name, sound=(0, sound), sound_codec=codec))
+    heard = [round(item.t, 2) for item in items if isinstance(item, Loudness)]
+    assert {0, 0.4, 1.5, 1.9} <= set(heard)
+    assert not [t for t in heard if 0.7 < t < 1.4]
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts"])
+def test_a_silent_first_track_is_passed_over(tmp_path, name):
+    _, items = play(film(tmp_path / name, sound=(0, shout(1, at=0.2)), silent_track=True))
+    loud = [item for item in items if isinstance(item, Loudness) and item.decibels > -12]
+    assert loud[0].t == pytest.approx(0.2, abs=0.06)
 
 
 def cut(path, share):

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import av
+import numpy as np
 from av.container import InputContainer
 
 from nertz_engine import InputError
@@ -23,6 +25,10 @@ _LENIENT: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.
 _RESTART_SECONDS = 1.0  # A clock that goes back further than this has restarted; a shorter step back is jitter.
 _LEAST_STEP_SECONDS = 0.001
 _USUAL_FRAME_RATE = 30
+
+_PROBES = 8
+_PROBE_FRAMES = 10
+_FAINTEST = 1e-4  # Of full scale. It is above the dither of 16-bit silence.
 
 
 def open_container(path: Path) -> InputContainer:
@@ -123,8 +129,24 @@ def sound_track(container: InputContainer, since: float | None = None) -> MediaT
     # An iPhone adds a track of spatial sound, which FFmpeg has no decoder for.
     if not (streams := [stream for stream in container.streams.audio if stream.codec_context is not None]):
         return None
-    track = MediaTrack(container, streams[0])
+    stream = streams[0]
+    if len(streams) > 1:  # A screen recorder or a capture card may leave some of its tracks silent.
+        stream = max(streams, key=lambda one: _times_heard(container, one))
+        with suppress(av.FFmpegError):
+            container.seek(container.start_time or 0)
+    track = MediaTrack(container, stream)
     if since is not None and track.can_seek:
         with suppress(av.FFmpegError):
             track.seek(max(since - 1, 0))
     return track
+
+
+def _times_heard(container: InputContainer, stream: av.AudioStream) -> int:
+    """At how many of a few evenly spaced moments the track is not silent."""
+    heard, converter = 0, av.AudioResampler("flt")
+    for offset in np.linspace(0, container.duration or 0, _PROBES, endpoint=False):
+        with suppress(av.FFmpegError, ValueError):
+            container.seek((container.start_time or 0) + int(offset))
+            blocks = chain(*map(converter.resample, islice(container.decode(stream), _PROBE_FRAMES)))
+            heard += any(np.abs(block.to_ndarray()).max() > _FAINTEST for block in blocks)
+    return heard
