@@ -22,6 +22,8 @@ PICTURE = np.full((180, 320, 3), (40, 120, 200), np.uint8)
 class FakeDevice:
     """Like a USB 2 webcam, it accepts any setting but is slow unless MJPG is asked for."""
 
+    pictures, is_frozen, is_in_use = 0, False, False
+
     def __init__(self, permitted=True, works=True, has_mjpg=True):
         self.permitted, self.works, self.has_mjpg, self.settings = permitted, works, has_mjpg, {}
 
@@ -34,10 +36,18 @@ class FakeDevice:
     def get(self, key):
         return self.settings.get(key, -1)
 
-    def read(self):
+    def grab(self):
         compressed = self.has_mjpg and self.settings.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
         time.sleep(1 / 30 if compressed else 1 / 5)
-        return (True, PICTURE) if self.works else (False, None)
+        return self.works
+
+    def retrieve(self):
+        self.pictures += not self.is_frozen
+        return not self.is_in_use, PICTURE + np.uint8(self.pictures % 2)
+
+    def read(self):
+        """As OpenCV's, it asks only whether there is a picture, and not whether it was filled."""
+        return (True, self.retrieve()[1]) if self.grab() else (False, None)
 
     def release(self):
         pass
@@ -50,6 +60,7 @@ def plug_in(devices):
 @pytest.fixture(autouse=True)
 def no_real_microphone(monkeypatch):
     monkeypatch.setitem(sys.modules, "sounddevice", FakeSoundDevice)
+    monkeypatch.setattr("nertzcam.live.capture.sources.microphone._RETRY_SECONDS", 0.3)
 
 
 def test_mjpg_and_1080p_are_asked_for(run, eventually):
@@ -70,7 +81,15 @@ class FakeSoundDevice:
     """Stands for the `sounddevice` module, with a microphone that hears a steady note at a tenth of full scale."""
 
     PortAudioError = RuntimeError
-    level = 0.1
+    level, is_plugged_in, is_listed = 0.1, True, False
+
+    @classmethod
+    def _terminate(cls):
+        cls.is_listed = False
+
+    @classmethod
+    def _initialize(cls):
+        cls.is_listed = cls.is_plugged_in
 
     @staticmethod
     def query_devices(kind):
@@ -79,10 +98,12 @@ class FakeSoundDevice:
     @staticmethod
     @contextmanager
     def InputStream(rate, length, callback, **_):  # noqa: N802
+        if not (FakeSoundDevice.is_listed and FakeSoundDevice.is_plugged_in):
+            raise FakeSoundDevice.PortAudioError
         stop = threading.Event()
 
         def hear():
-            while not stop.wait(length / rate):
+            while not stop.wait(length / rate) and FakeSoundDevice.is_plugged_in:
                 callback(np.full((length, 1), FakeSoundDevice.level, np.float32), length, None, None)
 
         threading.Thread(target=hear, daemon=True).start()
@@ -104,6 +125,25 @@ def test_a_microphone_that_gives_only_zeros_is_no_microphone(start_server, event
     eventually(lambda: any("allow it in the privacy settings" in advice.text for advice in night.pipeline.advice()))
     monkeypatch.setattr(FakeSoundDevice, "level", 0.1)
     eventually(lambda: night.pipeline.capture.has_sound)
+
+
+def test_a_microphone_is_missed_when_it_is_unplugged_and_heard_when_it_is_back(run, eventually, monkeypatch):
+    monkeypatch.setattr("nertzcam.live.capture.capture._SILENT_SECONDS", 1)
+    capture = run(Webcam(plug_in({0: ("Cam", FakeDevice())}), "Cam"))
+    for is_plugged_in in (True, False, True):
+        monkeypatch.setattr(FakeSoundDevice, "is_plugged_in", is_plugged_in)
+        eventually(lambda: capture.has_sound == FakeSoundDevice.is_plugged_in)
+
+
+@pytest.mark.parametrize(("fault", "remedy"), [("is_in_use", "close any app"), ("is_frozen", "picture is frozen")])
+def test_a_webcam_that_only_seems_to_give_pictures_is_lost(run, eventually, monkeypatch, fault, remedy):
+    monkeypatch.setattr("nertzcam.live.capture.sources.webcam._FROZEN_SECONDS", 0.3)
+    setattr(device := FakeDevice(), fault, True)
+    capture = run(Webcam(plug_in({0: ("Cam", device)}), "Cam"))
+    assert remedy in eventually(lambda: capture.trouble)
+    assert len(capture.frames()) < 3
+    setattr(device, fault, False)
+    eventually(lambda: len(capture.frames()) > 5)
 
 
 @pytest.mark.parametrize(("at_first", "expected"), [(1, [1, 0, 1, 0, 1]), (2, [2] * 5)], ids=["automatic", "by hand"])

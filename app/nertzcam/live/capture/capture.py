@@ -10,10 +10,11 @@ from dataclasses import replace
 from typing import Literal
 
 from nertz_engine import InputError
-from nertz_vision.media import Frame
-from nertzcam.live.capture.sources.source import CameraError, CameraSource, Item, Packet
+from nertz_vision.media import Frame, Loudness
+from nertzcam.live.capture.sources.source import CameraError, CameraSource, Item
 
 _TICK = 0.001
+_SILENT_SECONDS = 10
 
 State = Literal["connecting", "live", "lost", "ended", "failed"]
 
@@ -26,7 +27,7 @@ class Capture:
         self._state: State = "connecting"
         self._trouble: str | None = None
         self.latest: Frame | None = None
-        self.has_sound = False
+        self._heard = -math.inf
         self._deliver = deliver
         self._times: deque[float] = deque(maxlen=60)
         self._began: float | None = None
@@ -38,6 +39,11 @@ class Capture:
     @property
     def trouble(self) -> str | None:
         return self.source.interruption() if self._state == "live" else self._trouble
+
+    @property
+    def has_sound(self) -> bool:
+        """Lately, since a microphone may be muted or unplugged."""
+        return self._heard > (self.latest.t if self.latest else 0) - _SILENT_SECONDS
 
     @property
     def frame_rate(self) -> float | None:
@@ -82,5 +88,6 @@ class Capture:
                     self._times.append(item.t)
                     self._deliver(item)
                 else:
-                    self.has_sound |= not isinstance(item, Packet)
+                    if isinstance(item, Loudness):
+                        self._heard = item.t + shift
                     self._deliver(replace(item, t=item.t + shift))

@@ -1,9 +1,10 @@
 """The system's default microphone. The game goes on without one."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import Self
 
 import numpy as np
@@ -13,30 +14,28 @@ from nertzcam.live.capture.sources.source import SOUND_RATE, Sound
 
 _BLOCK = SOUND_RATE // 20
 _SLIP_SECONDS = 0.2
+_RETRY_SECONDS = 3.0
+_PORT_AUDIO = threading.Lock()  # Starting it afresh closes every stream, so one microphone listens at a time.
 
 
 class Microphone:
-    """Listens inside a `with` block. `name` is None if there is nothing to listen with."""
+    """Listens inside a `with` block, and finds a microphone that is plugged in later. `name` is None until then."""
 
     def __init__(self) -> None:
         self.name: str | None = None
         self._blocks: deque[tuple[float, NDArray[np.float32]]] = deque(maxlen=100)
-        self._next, self._has_heard = 0.0, False
-        self._resources = ExitStack()
+        self._next = 0.0
+        self._tried, self._stop = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._listen, name="microphone", daemon=True)
 
     def __enter__(self) -> Self:
-        try:
-            import sounddevice
-        except OSError:  # The system has no PortAudio.
-            return self
-        with suppress(sounddevice.PortAudioError, ValueError):
-            stream = sounddevice.InputStream(SOUND_RATE, _BLOCK, channels=1, dtype="float32", callback=self._hear)
-            self._resources.enter_context(stream)
-            self.name = sounddevice.query_devices(kind="input")["name"]
+        self._thread.start()
+        self._tried.wait(_RETRY_SECONDS)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._resources.close()
+        self._stop.set()
+        self._thread.join(_RETRY_SECONDS)
 
     def heard(self, origin: float) -> Iterator[Sound]:
         """What has come since the last call, timed from `origin` on the monotonic clock."""
@@ -45,10 +44,27 @@ class Microphone:
             if t >= origin:
                 yield Sound(t - origin, samples)
 
-    def _hear(self, block: NDArray[np.float32], length: int, *_: object) -> None:
-        self._has_heard |= bool(block.any())
-        if not self._has_heard:  # macOS gives zeros for a microphone that is not allowed.
+    def _listen(self) -> None:
+        try:
+            import sounddevice
+        except OSError:  # The system has no PortAudio.
+            self._tried.set()
             return
+        while not self._stop.is_set():
+            with _PORT_AUDIO, suppress(sounddevice.PortAudioError, ValueError):
+                # PortAudio lists the devices only as it starts. This is the remedy in python-sounddevice's issue 125.
+                with suppress(sounddevice.PortAudioError):
+                    sounddevice._terminate()
+                sounddevice._initialize()
+                with sounddevice.InputStream(SOUND_RATE, _BLOCK, channels=1, dtype="float32", callback=self._hear):
+                    self.name = sounddevice.query_devices(kind="input")["name"]
+                    self._tried.set()
+                    while not self._stop.wait(_RETRY_SECONDS) and time.monotonic() < self._next + _RETRY_SECONDS:
+                        pass
+            self._tried.set()
+            self._stop.wait(_RETRY_SECONDS)
+
+    def _hear(self, block: NDArray[np.float32], length: int, *_: object) -> None:
         # Blocks arrive unevenly, so each follows on from the last unless the two clocks have slipped apart.
         began = time.monotonic() - length / SOUND_RATE
         t = self._next if abs(began - self._next) < _SLIP_SECONDS else began

@@ -23,6 +23,8 @@ _PERMISSION = {
 }.get(sys.platform, "check that your user is in the video group")
 _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 _AUTOFOCUS_ON = 1, 3  # DirectShow gives its flags: 1 for automatic, and 2 for manual. macOS has no such setting.
+_FROZEN_SECONDS = 3
+_ROW_STEP = 64
 _TRIES = 5  # A camera's first reads may fail while it wakes.
 
 
@@ -122,11 +124,16 @@ class Webcam(CameraSource):
                 yield item
 
     def _capture(self, device: cv2.VideoCapture, microphone: Microphone) -> Iterator[Frame | Sound]:
-        yield Frame(0, _read(device, self.name))
-        began = time.monotonic()
+        """A sensor's noise makes every picture new, so one that repeats exactly is left out."""
+        last, began, t = _read(device, self.name), time.monotonic(), 0.0
+        yield Frame(t, last)
         while True:
-            picture = _read(device, self.name)
-            yield Frame(time.monotonic() - began, picture)
+            picture, now = _read(device, self.name), time.monotonic() - began
+            if not np.array_equal(picture[::_ROW_STEP], last[::_ROW_STEP]):
+                last, t = picture, now
+                yield Frame(t, picture)
+            elif now > t + _FROZEN_SECONDS:
+                raise CameraError(f"{self.name}'s picture is frozen or black; uncover it, or plug it in again.")
             yield from microphone.heard(began)
 
 
@@ -149,8 +156,9 @@ class _Focus:
 def _read(device: cv2.VideoCapture, name: str) -> Picture:
     for _ in range(_TRIES):
         with suppress(cv2.error):
-            delivered, picture = device.read()
+            # With DirectShow, `read` gives True and an unfilled picture if another app has the camera.
+            delivered, picture = device.retrieve() if device.grab() else (False, None)
             if delivered:
                 return np.asarray(picture, np.uint8)
         time.sleep(0.05)
-    raise CameraError(f"{name} gives no picture; check its cable, or choose another camera.")
+    raise CameraError(f"{name} gives no picture; check its cable, and close any app that is using it.")
