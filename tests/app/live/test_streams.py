@@ -1,6 +1,7 @@
 """Network cameras, against real streams on loopback."""
 
 import socket
+import ssl
 import struct
 import threading
 import time
@@ -15,6 +16,7 @@ import pytest
 from nertz_engine import InputError
 from nertz_vision.media import Recording
 from nertzcam.live.capture.sources.network_camera import NetworkCamera
+from nertzcam.server.certificate import certificate_for
 from nertzcam.session.draft import Draft
 from nertzcam.session.hands import CorrectHand
 from nertzcam.store.preferences import Options
@@ -71,8 +73,10 @@ class RtspCamera(MjpegCamera):
 def network_camera():
     servers = []
 
-    def start(handler):
+    def start(handler, tls=None):
         servers.append(ThreadingHTTPServer(("127.0.0.1", 0), handler))
+        if tls:
+            servers[-1].socket = tls.wrap_socket(servers[-1].socket, server_side=True)
         servers[-1].handle_error = lambda *_: None  # The client hangs up when the test ends.
         threading.Thread(target=servers[-1].serve_forever, args=(0.02,), daemon=True).start()
         return f"127.0.0.1:{servers[-1].server_port}"
@@ -84,8 +88,10 @@ def network_camera():
 
 
 @pytest.mark.parametrize(("scheme", "handler"), [("http", MjpegCamera), ("rtsp", RtspCamera)])
-def test_a_stream_is_read_and_reconnects_with_its_clock_running_on(run, eventually, network_camera, scheme, handler):
-    capture = run(NetworkCamera(f"{scheme}://{network_camera(handler)}/video"))
+def test_a_stream_is_read_and_reconnects_with_its_clock_running_on(
+    run, eventually, network_camera, tmp_path, scheme, handler
+):
+    capture = run(NetworkCamera(f"{scheme}://{network_camera(handler)}/video", tmp_path))
     eventually(lambda: len(capture.frames()) > 16)
     frames = capture.frames()
     steps = [later.t - earlier.t for earlier, later in pairwise(frames)]
@@ -112,10 +118,32 @@ def test_a_streams_video_is_saved_across_a_reconnection(
 
 
 @pytest.mark.parametrize(("path", "cause"), [("page", "sends no video"), ("locked", "as in http://name:password@127")])
-def test_a_wrong_address_is_explained_without_its_password(run, eventually, network_camera, path, cause):
-    capture = run(NetworkCamera(f"http://me:hunter2@{network_camera(MjpegCamera)}/{path}"))
+def test_a_wrong_address_is_explained_without_its_password(run, eventually, network_camera, tmp_path, path, cause):
+    capture = run(NetworkCamera(f"http://me:hunter2@{network_camera(MjpegCamera)}/{path}", tmp_path))
     assert cause in eventually(lambda: capture.trouble)
     assert "hunter2" not in capture.trouble + capture.source.name
+
+
+@pytest.mark.parametrize(("scheme", "handler"), [("https", MjpegCamera), ("rtsps", RtspCamera)])
+def test_a_self_signed_camera_opens_once_it_is_trusted_and_only_with_that_certificate(
+    server, host, eventually, network_camera, tmp_path, scheme, handler
+):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate_for("127.0.0.2", tmp_path))  # Like most, it does not name the camera's address.
+    choice = {"kind": "stream", "address": f"{scheme}://{network_camera(handler, tls)}/video"}
+    host.put("camera", json=choice)
+    capture = server.night.pipeline.capture
+    assert "unknown certificate" in eventually(lambda: capture.trouble)
+    assert host.put("camera/certificate", json=choice).json()["action"] == "Trust this camera"
+    assert not capture.latest
+
+    host.put("camera/certificate?confirmed=true", json=choice)
+    eventually(lambda: capture.latest)
+    assert host.put("camera/certificate", json=choice).status_code == 204
+
+    (other := tmp_path / "other").mkdir()
+    tls.load_cert_chain(certificate_for("127.0.0.2", other))
+    eventually(lambda: "unknown certificate" in (capture.trouble or ""))
 
 
 def test_the_address_outlasts_turning_the_camera_off(start_server, connect, network_camera):
@@ -127,16 +155,16 @@ def test_the_address_outlasts_turning_the_camera_off(start_server, connect, netw
     assert (settings["camera"], settings["stream"]) == (None, address)
 
 
-def test_a_camera_that_is_off(run, eventually):
+def test_a_camera_that_is_off(run, eventually, tmp_path):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        capture = run(NetworkCamera(f"rtsp://127.0.0.1:{silent.getsockname()[1]}/"))
+        capture = run(NetworkCamera(f"rtsp://127.0.0.1:{silent.getsockname()[1]}/", tmp_path))
         assert "sends no video" in eventually(lambda: capture.trouble)
 
 
 @pytest.mark.parametrize(
     "address", ["", "game.mp4", "file:///game.mp4", "concat:a|b", "http://", "http://[", "rtsp://a:b"]
 )
-def test_only_a_cameras_address_is_taken(address):
+def test_only_a_cameras_address_is_taken(tmp_path, address):
     with pytest.raises(InputError, match="not a camera's address"):
-        NetworkCamera(address)
+        NetworkCamera(address, tmp_path)

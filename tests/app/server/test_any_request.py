@@ -19,6 +19,7 @@ EXAMPLES = int(os.environ.get("NERTZCAM_TEST_EXAMPLES", "6"))  # For each route,
 # These open a device, a file, a connection or a port, which nothing random may choose.
 LEFT_OUT = {
     "PUT /api/private/camera",
+    "PUT /api/private/camera/certificate",
     "GET /api/private/camera/webcams/picture",
     "PUT /api/private/settings/sharing",
     "PUT /api/private/referee",

@@ -35,7 +35,7 @@ def source_for(choice: CameraChoice, webcams: Webcams, folder: Path) -> CameraSo
         case "webcam":
             return Webcam(webcams, choice.address)
         case "stream":
-            return NetworkCamera(choice.address)
+            return NetworkCamera(choice.address, folder)
         case "phone":
             return Phone()
         case "demo":

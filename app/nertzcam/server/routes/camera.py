@@ -6,11 +6,12 @@ from fastapi import APIRouter, Query, Response
 
 from nertz_engine import InputError
 from nertz_vision.media import Frame
+from nertzcam.live.capture.sources.network_camera import NetworkCamera
 from nertzcam.live.capture.sources.source import CameraError
 from nertzcam.review.focus import jpeg
 from nertzcam.server.context import HOST_ONLY, ContextDep
 from nertzcam.server.live_view import SightView, view_sight
-from nertzcam.session import NotFoundError
+from nertzcam.session import NotFoundError, UnconfirmedError
 from nertzcam.store.preferences import CameraChoice
 
 router = APIRouter(prefix="/camera", dependencies=HOST_ONLY)
@@ -32,6 +33,20 @@ def choose_camera(context: ContextDep, choice: CameraChoice, confirmed: bool = F
     context.night.choose(choice)
     if choice.kind != "phone":
         context.sharing.revoke("camera")
+
+
+@router.put("/certificate", status_code=204)
+def trust_camera(context: ContextDep, choice: CameraChoice, confirmed: bool = False) -> None:
+    """Ask the host to trust a network camera's certificate, if it has one that is new."""
+    camera = NetworkCamera(choice.address, context.session.folder)
+    if camera.trust and (certificate := camera.trust.unknown_certificate()):
+        if not confirmed:
+            consequence = (
+                f"{camera.name} shows a certificate that nertzcam does not know. Trust it only if that is your camera, "
+                "and it is new here or has been reset. No other will be accepted at this address."
+            )
+            raise UnconfirmedError(consequence, "Trust this camera")
+        camera.trust.trust(certificate)
 
 
 @router.delete("", status_code=204)

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import av
@@ -23,6 +24,7 @@ from nertzcam.live.capture.sources.source import (
     Sound,
     with_loudness,
 )
+from nertzcam.live.capture.sources.trust import PORTS, CameraTrust
 
 PATIENCE_SECONDS = 5
 QUICK_START = {"analyzeduration": "500000", "fpsprobesize": "0"}
@@ -33,13 +35,13 @@ _OPTIONS = {
     # Playlists are left out, so that the camera's answer cannot name other files or addresses to fetch.
     "format_whitelist": "rtsp,mpjpeg,mjpeg,jpeg_pipe,mpegts",
     "protocol_whitelist": "http,https,rtsp,rtsps,rtp,tcp,tls,udp",
-    "rtsp_transport": "tcp",
     **QUICK_START,
 }
 
 
 class NetworkCamera(CameraSource):
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, folder: Path) -> None:
+        """The certificates that the host has trusted are kept in `folder`."""
         self._address = address.strip()
         try:
             parts = urlsplit(self._address)
@@ -49,16 +51,24 @@ class NetworkCamera(CameraSource):
         if not usable or not parts.hostname:
             raise InputError("That is not a camera's address; give one that starts with rtsp:// or http://.")
         self.name = parts.hostname  # The rest may hold a password.
+        self.trust = None
+        if parts.scheme in PORTS:
+            self.trust = CameraTrust(parts.hostname, parts.port or PORTS[parts.scheme], folder)
         self._with_password = f"{parts.scheme}://name:password@{parts.netloc.rpartition('@')[2]}/"
 
     def read(self, stop: threading.Event) -> Generator[Item, None, None]:
+        options = _OPTIONS | ({"rtsp_transport": "tcp"} if self._address.lower().startswith("rtsp") else {})
+        options |= self.trust.ffmpeg_options() if self.trust else {}
         try:
-            with av.open(self._address, container_options=_OPTIONS, timeout=PATIENCE_SECONDS) as container:
+            with av.open(self._address, container_options=options, timeout=PATIENCE_SECONDS) as container:
                 yield from with_loudness(decode(container))
         except (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError):
             raise CameraError(f"{self.name} wants a password; give it as in {self._with_password}.") from None
         except (av.FFmpegError, OSError):
-            raise CameraError(f"{self.name} sends no video; check that it is on, and check the address.") from None
+            trouble = "sends no video; check that it is on, and check the address"
+            if self.trust and self.trust.unknown_certificate():
+                trouble = "shows an unknown certificate; choose it in Set-up to trust it"
+            raise CameraError(f"{self.name} {trouble}.") from None
         raise CameraError(f"{self.name} stopped sending; check its power and its Wi-Fi.")
 
 

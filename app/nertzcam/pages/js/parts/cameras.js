@@ -6,7 +6,8 @@ import { h } from "../dom.js";
 import { field } from "./common.js";
 import { livePicture } from "./pictures.js";
 
-function chooseCamera(kind, address = "") {
+async function chooseCamera(kind, address = "") {
+  if (kind === "stream" && !(await send("PUT", "camera/certificate", { kind, address }))) return false;
   return send("PUT", "camera", { kind, address });
 }
 
