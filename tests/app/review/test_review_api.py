@@ -2,7 +2,6 @@ import io
 import json
 import random
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from itertools import pairwise
@@ -191,14 +190,15 @@ def test_the_report_has_names_as_text_and_the_ruling_with_its_pictures(host, gam
 
 
 @pytest.mark.slow
-def test_a_checked_hand_is_exported_for_evaluate(host, game, tmp_path, demo_truth, eventually):
+def test_a_checked_hand_is_exported_for_evaluate(host, game, tmp_path, demo_truth, eventually, monkeypatch):
     assert "not checked yet" in host.get(f"{game}/review/truth?hand=1").json()["detail"]
     decide(host, game, upholding(moments(host, game, "flag")[0]))
-    with ThreadPoolExecutor() as pool:
-        export = pool.submit(host.get, f"{game}/review/truth?hand=1")
-        assert eventually(lambda: host.get(f"{game}/review").json()["exported"]) <= 1
+    monkeypatch.setattr("nertzcam.server.downloads._PATIENCE_SECONDS", 0.2)
+    assert host.get(f"{game}/review/truth?hand=1").status_code == 202
+    assert eventually(lambda: host.get(f"{game}/review").json()["exported"]) <= 1
+    export = eventually(lambda: host.get(f"{game}/review/truth?hand=1").content)
     assert host.get(f"{game}/review").json()["exported"] is None
-    zipfile.ZipFile(io.BytesIO(export.result().content)).extractall(tmp_path / "checked")
+    zipfile.ZipFile(io.BytesIO(export)).extractall(tmp_path / "checked")
     (video,) = (tmp_path / "checked").glob("*.mp4")
     truth = json.loads(video.with_suffix(".json").read_text())
     assert truth["hands"][0]["seats"] == demo_truth["hands"][0]["seats"]

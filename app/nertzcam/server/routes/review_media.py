@@ -2,6 +2,7 @@
 
 import io
 import wave
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -19,7 +20,7 @@ from nertzcam.review.html_report import html_report
 from nertzcam.review.timeline import Timeline
 from nertzcam.review.truth import write_truth
 from nertzcam.server.context import GUESTS_ONLY_IN_PLAY, HOST_ONLY, ContextDep, GameDep
-from nertzcam.server.downloads import download
+from nertzcam.server.downloads import download, slow_download
 from nertzcam.server.review_view import hand_numbered
 from nertzcam.server.routes.camera import Jpeg
 
@@ -118,11 +119,16 @@ def make_report(context: ContextDep, game: GameDep, accusations: bool = False) -
 @router.get(
     "/truth", dependencies=HOST_ONLY, response_class=FileResponse, responses={200: {"content": {"application/zip": {}}}}
 )
-def make_truth(context: ContextDep, game: GameDep, footage: FootageDep, hand: HandQuery) -> FileResponse:
+def make_truth(context: ContextDep, game: GameDep, footage: FootageDep, hand: HandQuery) -> Response:
+    """It takes about as long as the hand did. After a 202, ask again."""
     judged = hand_numbered(game, hand)
-    with context.reviews.exporting(game.id) as on_progress:
-        name = f"nertz-{game.id}-hand-{hand}.zip"
-        return download(name, lambda path: write_truth(game, judged, footage, path, on_progress))
+
+    def write(path: Path) -> None:
+        with context.reviews.exporting(game.id) as on_progress:
+            write_truth(game, judged, footage, path, on_progress)
+
+    name = f"nertz-{game.id}-hand-{hand}.zip"
+    return slow_download(f"{name} {len(game.record.log)}", name, write)
 
 
 @router.get(

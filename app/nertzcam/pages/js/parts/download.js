@@ -3,7 +3,8 @@
 import { request, toast } from "../api.js";
 import { button } from "./common.js";
 
-const MAKING_MS = 2 * 3600_000; // Exporting a hand takes about as long as the hand did.
+const MAKING_MS = 600_000;
+const STILL_MAKING = 202;
 
 const making = new Set();
 
@@ -18,7 +19,9 @@ export function download(label, path) {
 export async function save(label, path) {
   making.add(label);
   try {
-    const response = await request("GET", path, undefined, MAKING_MS);
+    let response;
+    do response = await request("GET", path, undefined, MAKING_MS);
+    while (response.status === STILL_MAKING);
     const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
     const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement("a"), { href, download: name }).click();
