@@ -26,17 +26,34 @@ window.MediaRecorder = class extends Recorder {
   constructor(stream, options) { super(stream, options); window.recordedAs = options.mimeType; }
 };
 """
+# A recorder that accepts these formats, and then fails as Chrome's does when its encoder cannot start.
+FAILING = """
+const Recorder = MediaRecorder;
+window.MediaRecorder = class extends Recorder {
+  constructor(stream, options) { super(stream, options); window.recordedAs = options.mimeType; }
+  static isTypeSupported() { return true; }
+  start(...given) {
+    if (!/%s/.test(recordedAs)) return super.start(...given);
+    setTimeout(() => ["error", "stop"].map((kind) => this.dispatchEvent(new Event(kind))));
+  }
+};
+"""
+# A microphone that is muted, and so gives no samples. Chromium's recorder waits for them too.
+MUTED = """
+const microphone = Object.defineProperty(new MediaStreamTrackGenerator({ kind: "audio" }), "muted", { value: true });
+navigator.mediaDevices.getUserMedia = async () => new MediaStream([...scene.captureStream().getTracks(), microphone]);
+"""
 
 
 @pytest.fixture
 def start_phone(server, host, open_page):
-    def start(*scripts):
+    def start(*scripts, until="The picture is too dark"):
         host.put("camera", json={"kind": "phone"})
         phone = open_page(server.sharing.invitation("camera").url, phone=True)
         for script in (CANVAS_CAMERA, *scripts):
             phone.evaluate(f"() => {{ {script} }}")
         phone.get_by_role("button", name="Start the camera").click()
-        expect(phone.get_by_text("The picture is too dark")).to_be_visible()
+        expect(phone.get_by_text(until)).to_be_visible()
         return phone
 
     return start
@@ -81,6 +98,29 @@ def test_safari_records_mp4_and_is_followed_when_it_is_turned(server, start_phon
     assert (phone.evaluate("recordedAs"), capture.latest.size) == ("video/mp4;codecs=avc1", (180, 320))
     phone.evaluate("Object.assign(scene, { width: 320, height: 180 }).id")
     eventually(lambda: capture.latest.size == (320, 180))
+
+
+def test_a_recorder_that_fails_once_started_gives_way_to_the_next_format_and_the_last_says_so(start_phone):
+    assert start_phone(FAILING % "h264|avc1").evaluate("recordedAs") == "video/webm;codecs=vp8"
+    start_phone(FAILING % "video", until="This browser cannot record video")
+
+
+def test_a_muted_microphone_does_not_stop_the_video(start_phone):
+    assert start_phone(AS_SAFARI, MUTED).evaluate("recordedAs") == "video/mp4;codecs=avc1"
+
+
+def test_a_phone_joins_and_ends_a_hand_at_an_address_that_is_not_a_secure_context(
+    server, open_page, demo_camera, control
+):
+    """Browsers treat loopback as secure, unlike the laptop's address on the Wi-Fi."""
+    demo_camera(server.night).play(11)
+    server.sharing.open("guest")
+    access = server.sharing._open_ports["guest"].listener.access
+    access.hosts |= {host.replace("127.0.0.1", "laptop.test") for host in access.hosts}
+    phone = open_page(server.sharing.invitation("guest").url.replace("127.0.0.1", "laptop.test"), phone=True)
+    assert phone.evaluate("isSecureContext") is False
+    control(phone, "End hand").click()
+    expect(phone.get_by_text("Keep your Nertz piles aside").first).to_be_visible()
 
 
 def test_a_second_phone_takes_over_and_each_is_told_why_it_stopped(host, start_phone):

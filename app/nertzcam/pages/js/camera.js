@@ -37,7 +37,7 @@ async function run() {
     ]);
   } catch (error) {
     running.abort();
-    offerStart("status" in error ? error.message : NO_CAMERA);
+    offerStart("status" in error || error.cause === "format" ? error.message : NO_CAMERA);
   }
 }
 

@@ -15,14 +15,20 @@ const FORMATS = ["video/webm;codecs=h264,opus", "video/mp4;codecs=avc1,mp4a.40.2
 // The video is saved as it comes, and Review can only jump quickly to a moment near a keyframe.
 const KEYFRAMES = { videoKeyFrameIntervalDuration: 1000 };
 const PIECE_MS = 250;
+const STALLED_MS = 10_000;
+const PROVEN_PIECES = 40; // A format that has worked for this long is not to blame for a failure.
+const NO_FORMAT = "This browser cannot record video. Update it, or use another browser or phone.";
 const [MOST_BITS, LEAST_BITS] = [8_000_000, 3_000_000];
 
 /** Film into `outbox`, and show it in `video`, until `signal` is aborted. It throws if the camera cannot be used. */
 export async function record(video, outbox, signal) {
   let stream = null;
   let bitsPerSecond = MOST_BITS;
+  // A browser may claim a format, and then fail to encode it.
+  const formats = FORMATS.filter((format) => MediaRecorder.isTypeSupported(format.split(",")[0]));
   try {
     while (!signal.aborted) {
+      if (!formats.length) throw new Error(NO_FORMAT, { cause: "format" });
       // The system takes the camera away when the phone is locked or a call comes in.
       if (!document.hidden && stream?.getVideoTracks()[0].readyState !== "live") {
         stop(stream);
@@ -30,7 +36,10 @@ export async function record(video, outbox, signal) {
       }
       const take = Date.now();
       const goesOn = () => !signal.aborted && !outbox.isFull && !outbox.hasDropped(take);
-      if (stream && video.videoWidth && !document.hidden) await film(video, outbox, take, bitsPerSecond, goesOn);
+      if (stream?.getVideoTracks().some(isLive) && video.videoWidth && !document.hidden) {
+        const works = await film(video, formats[0], bitsPerSecond, (...piece) => outbox.add(take, ...piece), goesOn);
+        if (!works) formats.shift();
+      }
       if (outbox.isFull) {
         outbox.drop(take);
         bitsPerSecond = Math.max(bitsPerSecond / 2, LEAST_BITS);
@@ -51,19 +60,34 @@ function stop(stream) {
   for (const track of stream?.getTracks() ?? []) track.stop();
 }
 
-/** Safari keeps the first frame's size and rotation for a whole take, and its clock stops when the sound does. */
-async function film(video, outbox, take, videoBitsPerSecond, goesOn) {
-  const stream = video.srcObject;
-  const state = () => [video.videoWidth, document.hidden, ...stream.getTracks().map(({ muted }) => muted)].join();
-  const formats = FORMATS.map((format) => (stream.getAudioTracks().length ? format : format.split(",")[0]));
-  const mimeType = formats.find((format) => MediaRecorder.isTypeSupported(format));
+function isLive(track) {
+  return track.readyState === "live" && !track.muted;
+}
+
+/**
+ * One take. It gives false if the format does not work.
+ * Safari keeps the first frame's size and rotation for a whole take, and waits for the sound of a muted microphone.
+ */
+async function film(video, format, videoBitsPerSecond, addPiece, goesOn) {
+  const liveTracks = () => video.srcObject.getTracks().filter(isLive);
+  const state = () => [video.videoWidth, document.hidden, liveTracks().length].join();
+  const [stream, atFirst] = [new MediaStream(liveTracks()), state()];
+  const mimeType = stream.getAudioTracks().length ? format : format.split(",")[0];
+  if (!MediaRecorder.isTypeSupported(mimeType)) return false;
   const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond, ...KEYFRAMES });
   const stopped = new Promise((resolve) => recorder.addEventListener("stop", resolve));
-  const atFirst = state();
-  let number = 0;
-  recorder.ondataavailable = ({ data }) => data.size && outbox.add(take, number++, data);
+  let [pieces, lastPiece] = [0, performance.now()];
+  recorder.ondataavailable = ({ data }) => {
+    if (!data.size) return;
+    addPiece(pieces++, data);
+    lastPiece = performance.now();
+  };
+  const isWanted = () => state() === atFirst && goesOn();
   recorder.start(PIECE_MS);
-  while (recorder.state === "recording" && state() === atFirst && goesOn()) await sleep(50);
-  if (recorder.state !== "inactive") recorder.stop();
-  await stopped;
+  // After an error, a recorder stops by itself.
+  while (isWanted() && recorder.state === "recording" && performance.now() < lastPiece + STALLED_MS) await sleep(50);
+  const works = !isWanted() || pieces > PROVEN_PIECES;
+  recorder.stop();
+  await Promise.race([stopped, sleep(STALLED_MS)]);
+  return works;
 }
