@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from nertz_engine import InputError
 from nertzcam.record.fields import MAX_NAME
-from nertzcam.server.context import HOST_ONLY, ContextDep
+from nertzcam.record.tally import Outcome, tally
+from nertzcam.server.context import HOST_ONLY, ContextDep, GameDep
 from nertzcam.server.history_view import HistoryView, view_history
 from nertzcam.server.person_view import PersonView, ProfileView, view_person, view_profile
 from nertzcam.server.routes.recordings import FileName
@@ -17,6 +18,7 @@ from nertzcam.session.history import all_history, import_file
 from nertzcam.session.people import person_named
 from nertzcam.store.files.archive import archive_of
 from nertzcam.store.files.exports import all_hands_csv
+from nertzcam.store.statistics.player_records import evening_of
 
 router = APIRouter()
 
@@ -41,6 +43,14 @@ def show_profile(context: ContextDep, person: Annotated[str, Query(max_length=MA
 @router.get("/history")
 def show_history(context: ContextDep, since: date | None = None, until: date | None = None) -> HistoryView:
     return view_history(context.session.snapshot, since or date.min, until or date.max)
+
+
+@router.get("/games/{game_id}/tally", dependencies=HOST_ONLY)
+def show_tally(context: ContextDep, game: GameDep) -> dict[Outcome, int]:
+    """For the whole evening on which that game was played."""
+    played = context.session.snapshot.played()
+    evenings = {evening_of(one) for one in played if one.id == game.id}
+    return tally(context.session.game(one.id) for one in played if evening_of(one) in evenings)
 
 
 @router.get(

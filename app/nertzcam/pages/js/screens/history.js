@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { field, panel, personLink, table } from "../parts/common.js";
+import { Tally } from "../parts/tally.js";
 import { Transfer } from "../parts/transfer.js";
 import { count, day, list, number, withDoubt } from "../words.js";
 
@@ -84,6 +85,7 @@ function evening({ date, champions, games }, live) {
     day(date),
     champions.length > 0 && h("p.champion", {}, `${title}: `, h("b", {}, list(champions))),
     games.map((game) => entry(game, live)),
+    live.role === "host" && h(Tally, { game: games[0] }),
   );
 }
 
