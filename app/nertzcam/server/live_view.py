@@ -5,13 +5,17 @@ from typing import Literal
 from pydantic import BaseModel
 
 from nertz_vision.inference.view import VisibleSpread
+from nertz_vision.media import Frame
 from nertz_vision.sightings import Pixel
-from nertzcam.live.advice.picture import NO_PICTURE, Advice
+from nertzcam.live.advice.picture import NO_PICTURE
+from nertzcam.live.advice.seats import LaidSeat, find_ribbons, find_rows, on_missing, on_table, verdicts
 from nertzcam.live.capture.capture import State
 from nertzcam.live.countdown import Burn, Countdown
 from nertzcam.live.night import GameNight
 from nertzcam.live.pipeline import Pipeline
+from nertzcam.live.seating.seating import places_near
 from nertzcam.output.game_json import card_name
+from nertzcam.record import JudgedGame
 from nertzcam.server.access import Role
 from nertzcam.server.game_view import GameView
 
@@ -52,6 +56,7 @@ class LiveView(BaseModel):
     missed_play: bool
     """The hand on the table was under way when the camera started."""
     referee: bool
+    checking: bool
     countdown: Countdown
     burn: Burn | None
     """What is to be burned, while every seat is stuck."""
@@ -71,10 +76,22 @@ class AdviceView(BaseModel):
     text: str
 
 
+class VerdictView(BaseModel):
+    """One seat's ribbon or deal. `back` has the corners of its face-down pile."""
+
+    seat: int | None
+    at: Pixel
+    back: list[Pixel] | None
+    read: list[str]
+    cards: int
+    remedies: list[str]
+
+
 class SightView(BaseModel):
     """The cards that are detected in the picture, and advice on what to change."""
 
     detections: list[DetectionView] = []
+    seats: list[VerdictView] = []
     advice: list[AdviceView] = []
     frame_rate: float | None = None
 
@@ -92,6 +109,7 @@ def view_live(night: GameNight, game: GameView, role: Role) -> LiveView:
         may_be_called=bool(pipeline and pipeline.may_be_called),
         missed_play=bool(pipeline and pipeline.analysis.scorer.has_missed_play),
         referee=options.referee or game.demo,
+        checking=bool(pipeline and pipeline.analysis.is_checking),
         countdown=night.countdowns.latest,
         burn=night.countdowns.burn_due(night.session.current),
         speak=options.speak,
@@ -103,13 +121,13 @@ def view_live(night: GameNight, game: GameView, role: Role) -> LiveView:
 def view_sight(night: GameNight, game: GameView) -> SightView:
     if not (pipeline := night.pipeline):
         return SightView(advice=[AdviceView(kind=NO_PICTURE.kind, text=NO_PICTURE.text)])
-    advice = list(pipeline.advice())
-    seen = {seat.seat for seat in pipeline.analysis.scorer.table.seats}
-    if seen and (missing := [seat.name for seat in game.seats if seat.playing and seat.seat not in seen]):
-        text = (
-            f"Not in view: {', '.join(missing)}. If they have dealt, move their cards in, or say which seat is theirs."
-        )
-        advice.append(Advice("seat_missing", text))
+    advice, seats, judged = list(pipeline.advice()), [], night.session.current
+    if frame := pipeline.capture.latest:
+        laid = _laid_seats(pipeline, judged)
+        seats = _verdicts(frame, laid, judged)
+        advice += on_table(frame, laid, len(judged.playing))
+    if seen := [seat.seat for seat in seats] or [row.seat for row in pipeline.analysis.scorer.table.seats]:
+        advice += on_missing(judged, seen)
     return SightView(
         detections=[
             DetectionView(
@@ -119,9 +137,34 @@ def view_sight(night: GameNight, game: GameView) -> SightView:
             )
             for detection in pipeline.analysis.visible_cards
         ],
+        seats=seats,
         advice=[AdviceView(kind=kind, text=text) for kind, text in advice],
         frame_rate=pipeline.capture.frame_rate,
     )
+
+
+def _laid_seats(pipeline: Pipeline, game: JudgedGame) -> list[LaidSeat]:
+    """The ribbons of the check, or else the rows of a deal, until play begins."""
+    analysis = pipeline.analysis
+    if analysis.is_checking:
+        return find_ribbons(analysis.visible_cards)
+    return [] if game.open_hand else find_rows(analysis.visible_cards, game.rules.columns)
+
+
+def _verdicts(frame: Frame, laid: list[LaidSeat], game: JudgedGame) -> list[VerdictView]:
+    points = {number: (round(seat.at[0]), round(seat.at[1])) for number, seat in enumerate(laid)}
+    places = places_near(game, points, laid[0].width) if laid else {}
+    return [
+        VerdictView(
+            seat=game.seat_at.get(places[number], places[number]) if number in places else None,
+            at=points[number],
+            back=seat.back.corners.round().tolist() if seat.back else None,
+            read=list(map(str, verdict.read)),
+            cards=verdict.cards,
+            remedies=verdict.remedies,
+        )
+        for number, (seat, verdict) in enumerate(zip(laid, verdicts(frame, laid), strict=True))
+    ]
 
 
 def _camera(pipeline: Pipeline) -> CameraView:

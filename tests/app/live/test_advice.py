@@ -33,7 +33,6 @@ def resized(picture, across, down):
         (lambda picture: cv2.circle(picture.copy(), (640, 360), 130, (255, 255, 255), cv2.FILLED), "glare"),
         (lambda picture: resized(picture, 0.55, 0.55), "small"),
         (lambda picture: resized(picture, 1.3, 0.62), "slanted"),
-        (lambda picture: picture[:, 295:], "cut_off"),
         (lambda picture: np.full_like(picture, 120), "no_cards"),
     ],
 )
@@ -84,4 +83,11 @@ def test_a_player_with_no_row_in_view_is_named(server, host, demo_camera, script
     scripted.start(server.session, [Seat(("Ann",), (640, 5000))])
     demo_camera(server.night).play(2)
     (advice,) = host.get("camera/sight").json()["advice"]
-    assert advice["text"].startswith("Not in view: Ann.")
+    assert advice["text"].startswith("No cards were found for Ann.")
+
+
+def test_the_check_needs_a_picture_and_does_not_cut_a_hand_short(server, host, demo_camera):
+    assert "choose a camera" in host.put("decks/check").json()["detail"]
+    demo_camera(server.night).play(12)
+    assert "between hands" in host.put("decks/check").json()["detail"]
+    assert server.night.is_in_play()

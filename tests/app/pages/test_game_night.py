@@ -50,7 +50,7 @@ def test_an_evening_from_set_up_to_a_restart(start_server, open_page, demo_camer
     # Set-up: the cards are outlined and the seats appear, to be named with a tap.
     camera = demo_camera(server.night)
     camera.play(2)
-    expect(page.get_by_text("The picture looks good.")).to_be_visible()
+    expect(page.locator(".notice.good")).to_contain_text(["deck: 5 of 5 read"] * 2)
     assert page.locator(".detection").count() >= 10
     for seat, name in (("Seat 1", "Ann"), ("Seat 2", MARKUP)):
         press(page.locator(".picture"), seat)
@@ -94,6 +94,8 @@ def test_an_evening_from_set_up_to_a_restart(start_server, open_page, demo_camer
     page.goto(f"{server.url}/#/play")
     expect(total(page, "Ann")).to_have_text("7")
     page.get_by_role("link", name="History").click()
+    page.get_by_text("How the camera did").click()
+    expect(page.get_by_text("of its 2 scores stood. You corrected or counted 1.")).to_be_visible()
     page.get_by_role("link", name="In progress").click()
     expect(page.get_by_role("link", name="Watch the video")).to_be_visible()
     with page.expect_download() as download:

@@ -113,7 +113,7 @@ def test_a_hand_from_set_up_to_a_corrected_score(page, server, demo_camera, demo
     page.driver.get(f"{server.url}/#/setup")
     camera = demo_camera(server.night)
     camera.play(2)
-    page.expect_words("The picture looks good.")
+    page.expect_words("deck: 5 of 5 read")
     for seat, name in (("Seat 1", "Ann"), ("Seat 2", "Bo")):
         page.press(seat, ".picture")
         page.fill("Someone new", name)

@@ -31,14 +31,18 @@ NO_PICTURE = Advice("no_picture", "The laptop has no picture yet.")
 
 def on_picture(frame: Frame, visible_cards: Sequence[VisibleCard]) -> Iterator[Advice]:
     small = frame.small(_WIDTH)
-    if np.percentile(small.max(2), 99.5) < _DARK:
+    if is_dark(small):
         yield Advice("dark", "The picture is too dark. Turn on more lights, or check that the lens is uncovered.")
     elif _glare(small, visible_cards, _WIDTH / frame.size[0]) > _GLARE_SHARE:
         yield Advice("glare", "Glare is wiping out part of the table. Move the lamp to one side, or lay a plain cloth.")
     if not visible_cards:
-        yield Advice("no_cards", "No cards are in view yet. Lay a few face up on the table, and see them named.")
+        yield Advice("no_cards", "No cards are in view yet.")
     else:
-        yield from _on_cards(visible_cards, frame.size)
+        yield from _on_cards(visible_cards)
+
+
+def is_dark(picture: np.ndarray) -> bool:
+    return bool(np.percentile(picture.max(2), 99.5) < _DARK)
 
 
 def on_frame_rate(rate: float | None) -> Iterator[Advice]:
@@ -50,7 +54,7 @@ def on_frame_rate(rate: float | None) -> Iterator[Advice]:
         )
 
 
-def _on_cards(visible_cards: Sequence[VisibleCard], size: tuple[int, int]) -> Iterator[Advice]:
+def _on_cards(visible_cards: Sequence[VisibleCard]) -> Iterator[Advice]:
     poses = [card.pose for card in visible_cards]
     narrow, width, wide = np.quantile([pose.width for pose in poses], (0.1, 0.5, 0.9))
     if width < GOOD_CARD_PIXELS:
@@ -62,13 +66,6 @@ def _on_cards(visible_cards: Sequence[VisibleCard], size: tuple[int, int]) -> It
     axes = np.linalg.svd(np.array([(pose.across, pose.down / CARD_ASPECT) for pose in poses]), compute_uv=False)
     if np.median(axes[:, 1] / axes[:, 0]) < _SQUASHED or wide > _TAPERED * narrow:
         yield Advice("slanted", "The camera is too slanted. Raise it, or bring it nearer the table.")
-    corners = np.concatenate([card.pose.corners for card in visible_cards if card.face_up] or [np.empty((0, 2))])
-    beyond = {"left": corners[:, 0] < 0, "top": corners[:, 1] < 0}
-    beyond |= {"right": corners[:, 0] > size[0], "bottom": corners[:, 1] > size[1]}
-    if edges := [edge for edge, cut in beyond.items() if cut.any()]:
-        yield Advice(
-            "cut_off", f"Cards run off the {' and '.join(edges)} of the picture. Raise the camera, or move them in."
-        )
 
 
 def _glare(small: np.ndarray, visible_cards: Sequence[VisibleCard], scale: float) -> float:

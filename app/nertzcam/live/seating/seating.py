@@ -1,12 +1,13 @@
 """Match the rows that the referee finds to the places that the game already has."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from nertz_vision.assignment import assign
 from nertz_vision.sightings import Pixel
 from nertzcam.record import JudgedGame
 from nertzcam.session import Session
+from nertzcam.session.draft import Draft
 from nertzcam.session.places import forget_places
 from nertzcam.session.reports import find_spare_place, move_place
 
@@ -34,12 +35,8 @@ class Seating:
         found = {row: self._rows[row] for row in rows}
         settled = self._settled if self._settled_for == _arrangement(game) else {}
         matched = {row: place for row, place in settled.items() if row in found}
-        places = game.record.places
-        free = [(place, at) for place, at in enumerate(places) if at and place not in matched.values()]
-        unmatched = [row for row in found if row not in matched]
-        distances = [[math.dist(found[row], at) for _, at in free] for row in unmatched]
-        pairs = assign(distances, _SAME_PLACE * self._card_pixels)
-        return matched | {unmatched[row]: free[column][0] for row, column in pairs.items()}
+        unmatched = {row: at for row, at in found.items() if row not in matched}
+        return matched | places_near(game, unmatched, self._card_pixels, set(matched.values()))
 
     def places(self, game: JudgedGame, rows: Iterable[int]) -> dict[int, int]:
         """The same, but the game gets a place for any row that has none."""
@@ -60,6 +57,31 @@ class Seating:
         self._settled, self._settled_for = dict(place_of), _arrangement(game)
         for row, place in place_of.items():
             self._session.write(move_place, game.id, place, self._rows[row])
+
+
+def places_near(
+    game: JudgedGame, points: Mapping[int, Pixel], card_pixels: float, taken: Collection[int] = ()
+) -> dict[int, int]:
+    """The place at each of the points that has one."""
+    free = [(place, at) for place, at in enumerate(game.record.places) if at and place not in taken]
+    distances = [[math.dist(point, at) for _, at in free] for point in points.values()]
+    pairs = assign(distances, _SAME_PLACE * card_pixels)
+    return {list(points)[row]: free[column][0] for row, column in pairs.items()}
+
+
+def place_ribbons(draft: Draft, points: Sequence[Pixel], card_pixels: float, laid_before: int) -> None:
+    """Give each ribbon of the check a place, which the row that is dealt there will then have."""
+    if (game := draft.current).is_won:
+        return
+    places = places_near(game, dict(enumerate(points)), card_pixels)
+    if len(places) < laid_before <= len(points):  # They all still lie there, so the camera or a player has moved.
+        forget_places(draft)
+        places = {}
+    for ribbon, at in enumerate(points):
+        if ribbon in places:
+            move_place(draft, game.id, places[ribbon], at)
+        else:
+            places[ribbon] = find_spare_place(draft, game.id, at, set(places.values()))
 
 
 def _arrangement(game: JudgedGame) -> object:

@@ -1,4 +1,4 @@
-"""Teaching the readers an odd deck."""
+"""Checking the decks at the table, and teaching the readers an odd deck."""
 
 from typing import Annotated
 
@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from nertz_engine import InputError
 from nertz_vision.media import load_photo
+from nertzcam.live.table_check import start_check, stop_check
 from nertzcam.server.context import HOST_ONLY, ContextDep
 from nertzcam.server.routes.camera import latest_frame
 from nertzcam.server.routes.recordings import FileName
@@ -30,6 +31,16 @@ def show_decks(context: ContextDep) -> DecksView:
         return DecksView(cards=context.night.decks.cards_learned())
     except InputError as error:
         return DecksView(trouble=str(error))
+
+
+@router.put("/check", status_code=204)
+def check_table(context: ContextDep) -> None:
+    start_check(context.night)
+
+
+@router.delete("/check", status_code=204)
+def end_check(context: ContextDep) -> None:
+    stop_check(context.night)
 
 
 @router.post("/photos")

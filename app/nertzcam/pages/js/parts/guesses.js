@@ -3,15 +3,16 @@
 import { command } from "../api.js";
 import { h, useState } from "../dom.js";
 import { hasGuesses } from "../words.js";
+import { cardBack } from "./sight.js";
 import { card, rowName } from "./table.js";
 
-/** `table` is what lies there now, if the game is being played. */
-export function whoSatWhere(game, table = { seats: [] }) {
-  return hasGuesses(game) && h(Matching, { key: game.id, game, table });
+/** `live` is given if the game is being played, and `sight` if this is the host's page. */
+export function whoSatWhere(game, live, sight) {
+  return hasGuesses(game) && h(Matching, { key: game.id, game, live, sight });
 }
 
 /** It starts empty, so that people look at their cards and do not just agree. */
-function Matching({ game, table }) {
+function Matching({ game, live, sight }) {
   const [chosen, setChosen] = useState({});
   const rows = game.seats.filter(({ guessed }) => guessed);
   const owners = withLastFilledIn(rows, chosen);
@@ -33,7 +34,7 @@ function Matching({ game, table }) {
     return h(
       "div.row-of-cards",
       { key: row.seat },
-      clue(game, table, row.seat),
+      clue(game, live, sight, row.seat),
       h(
         "select",
         select,
@@ -61,10 +62,11 @@ function withLastFilledIn(rows, chosen) {
   return open.length === 1 && left.length === 1 ? { ...owners, [open[0].seat]: left[0].seat } : owners;
 }
 
-/** The row's cards, or else what the camera counted. A count that someone gave is theirs, and says nothing of a row. */
-function clue(game, table, seat) {
-  const piles = table.seats.find((each) => each.seat === seat);
-  if (piles) return h("div.cards", {}, ...piles.columns.map((column) => card(column.at(-1))));
+/** The row's back and cards, or else the camera's count. A count that someone gave says nothing of a row. */
+function clue(game, live, sight, seat) {
+  const [piles, laid] = [live?.table, sight].map((seen) => seen?.seats.find((each) => each.seat === seat));
+  const cards = piles?.columns.map((column) => column.at(-1)) ?? laid?.read.slice(0, 2);
+  if (cards) return h("div.cards", {}, laid && cardBack(live, laid.back), ...cards.map((name) => card(name)));
   const scores = game.hands.flatMap((hand) => hand.scores);
   const score = scores.findLast((each) => each.seat === seat && each.rests_on !== "typed" && !each.blank);
   return h("span", {}, score ? `Played about ${score.lake}, with ${score.nertz_left} left` : "Not in view now");

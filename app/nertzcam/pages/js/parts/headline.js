@@ -41,6 +41,7 @@ function isCutShort({ stage, mark }) {
 function headlineOf(live) {
   const { game } = live;
   const hand = currentHand(game);
+  if (live.checking) return ["", "Checking the table", "Pick the cards up and deal when you are done."];
   if (live.paused) return ["attention", "Paused", "Leave the cards as they lie."];
   // A referee that keeps up will know in a moment, and a headline at each false alarm would stop the play.
   if (live.may_be_called && live.behind) return ["attention", KEEP_PILES, "If no one has called, play on."];

@@ -2,7 +2,8 @@
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { currentHand, isNewDeal, shownSeats } from "../live.js";
+import { currentHand, isNewDeal, isWatching, shownSeats } from "../live.js";
+import { dealWarnings } from "../parts/check.js";
 import { button } from "../parts/common.js";
 import { Controls } from "../parts/controls.js";
 import { countForm } from "../parts/counts.js";
@@ -12,20 +13,27 @@ import { headline } from "../parts/headline.js";
 import { notes } from "../parts/remarks.js";
 import { scoreboard } from "../parts/scoreboard.js";
 import { scorePanels } from "../parts/sheet.js";
+import { picture } from "../parts/sight.js";
 import { laidOut } from "../parts/spreads.js";
 import { drawnTable } from "../parts/table.js";
+import { Tally } from "../parts/tally.js";
 import { hasGuesses } from "../words.js";
 
 export { onSpace as onKey } from "../parts/controls.js";
 
-export const refreshMs = 3000;
+export const refreshMs = 1500;
 
-/** The laptop shows the players' code between hands, for anyone who comes late. */
-export async function load({ role, game }) {
-  return role === "host" && currentHand(game)?.stage !== "playing" ? (await get("settings")).guests : null;
+/** The laptop shows the players' code between hands, for anyone who comes late, and the table while it has doubts. */
+export async function load(live) {
+  const { role, game } = live;
+  if (role !== "host") return {};
+  return {
+    invitation: currentHand(game)?.stage !== "playing" && (await get("settings")).guests,
+    sight: isWatching(live) && (game.hands.length === 0 || hasGuesses(game)) ? await get("camera/sight") : null,
+  };
 }
 
-export function view(live, invitation) {
+export function view(live, { invitation, sight }) {
   const { game, table } = live;
   const hand = currentHand(game);
   const seats = shownSeats(live);
@@ -34,13 +42,21 @@ export function view(live, invitation) {
   return [
     headline(live),
     live.role !== "host" && seats.length > 0 && whoAreYou(seats, me),
-    whoSatWhere(game, table),
+    dealWarnings(live, sight),
+    hasGuesses(game) &&
+      h(
+        "div.seating",
+        {},
+        sight && live.camera.size && picture(live, { ...sight, detections: [] }),
+        whoSatWhere(game, live, sight),
+      ),
     hand && !(hasGuesses(game) && hand.watched) && [countForm(game, hand), !live.behind && laidOut(live, hand)],
     scoreboard(live, seats, hand, mine),
     hand && flags(live, game, hand),
     (hand?.stage === "playing" || isNewDeal(live)) && table.seats.length > 0
       ? drawnTable(game, table)
       : !hasGuesses(game) && h("div.panels", {}, scorePanels(game, invitation && joining(invitation))),
+    live.role === "host" && game.winner !== null && !game.demo && h(Tally, { game, open: true }),
     hand && notes(hand),
     h(Controls, { live }),
   ];

@@ -5,6 +5,7 @@ import { confirmDelete } from "../dialog.js";
 import { h } from "../dom.js";
 import { presentSeats } from "../live.js";
 import { cameraChoices, watchDemo } from "../parts/cameras.js";
+import { tableCheck } from "../parts/check.js";
 import { button, field, notice, panel, seatName, toggle } from "../parts/common.js";
 import { deckLessons } from "../parts/decks.js";
 import { whoSatWhere } from "../parts/guesses.js";
@@ -12,7 +13,7 @@ import { nextGame } from "../parts/lineup.js";
 import { rulesChoice } from "../parts/rules.js";
 import { addPlayer, editSeat } from "../parts/seats.js";
 import { cameraCode, guestsCode } from "../parts/sharing.js";
-import { adviceList, picture } from "../parts/sight.js";
+import { picture } from "../parts/sight.js";
 import { localVoice } from "../voice.js";
 import { bytes, hasGuesses } from "../words.js";
 
@@ -38,13 +39,19 @@ export function view(live, { settings, sight, decks, rules }) {
       h("a.button", { href: "#/play", class: isOn && "primary" }, "Go to the scoreboard"),
     ),
     live.game.demo && notice("info", "The demo has its own players and rules. Choose a camera before you set yours."),
+    isOn &&
+      h(
+        "div.columns",
+        {},
+        panel("What the camera sees", cameraView(live, settings, sight)),
+        live.camera.state === "live" && live.referee && panel("Will it work?", tableCheck(live, sight)),
+      ),
     h(
       "div.columns",
       {},
       h(
         "div.stack",
         {},
-        isOn && panel("What the camera sees", cameraView(live, settings, sight)),
         panel(
           "Camera",
           !isOn && welcome(),
@@ -82,11 +89,9 @@ function cameraView(live, settings, sight) {
   const rate = sight.frame_rate ? `, ${Math.round(sight.frame_rate)} pictures a second` : "";
   return [
     message && notice(state === "connecting" ? "info" : "warning", message),
-    settings.phone && state !== "live" ? cameraCode(settings) : size && picture(live, sight.detections),
-    state === "live" && [
-      live.referee && adviceList(sight.advice),
-      h("small.muted", {}, `${live.camera.name}: ${size.join(" × ")}${rate}`),
-    ],
+    settings.phone && state !== "live" ? cameraCode(settings) : size && picture(live, sight),
+    whoSatWhere(live.game, live, sight),
+    state === "live" && h("small.muted", {}, `${live.camera.name}: ${size.join(" × ")}${rate}`),
   ];
 }
 
@@ -97,7 +102,7 @@ function players(live) {
     : "Pick them now, or name the seats as people deal.";
   return [
     h("p.muted", {}, hasGuesses(live.game) ? "Say whose cards are whose." : naming),
-    whoSatWhere(live.game, live.table),
+    live.camera.state === "off" && whoSatWhere(live.game),
     h(
       "div.row",
       {},
