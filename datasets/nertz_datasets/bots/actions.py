@@ -59,7 +59,7 @@ class Planted:
 
 @dataclass(frozen=True, slots=True)
 class BotStall:
-    """A time in which every seat is stuck, and waits while the table agrees to burn."""
+    """A time in which every seat waits: while the table agrees to burn, or finds that a call was wrong."""
 
     start: float
     end: float
@@ -79,9 +79,14 @@ class BotHand:
         return max((action.end for action in self.actions), default=self.record.start)
 
     @property
+    def calls(self) -> list[Action]:
+        """Every shout of "Nertz", fair or not."""
+        return [action for action in self.actions if action.act is Act.CALL]
+
+    @property
     def call(self) -> Action | None:
         """The call that ended the hand."""
-        return next((action for action in self.actions if action.act is Act.CALL and not action.foul), None)
+        return next((action for action in self.calls if not action.foul), None)
 
     def judge(self, rules: Rules) -> HandResult:
         """The engine's result. It is told which seats have partners, as the Last Card Rule covers a card each."""

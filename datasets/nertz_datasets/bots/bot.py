@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from nertz_datasets.bots.actions import Act, Action
+from nertz_datasets.bots.actions import Act, Action, BotStall
 from nertz_datasets.bots.cheats import CARD_CHEATS, wrong_suits
 from nertz_datasets.bots.manner import Manner, Role
 from nertz_datasets.bots.scene import Scene, Script
@@ -21,6 +21,7 @@ _SHOUT = (0.25, 0.6)
 _HOARD = (3.0, 8.0)
 _PAUSE = (3.0, 10.0)
 _UNDO_SLIP = (1.0, 2.0)
+_DISPUTE = (3.5, 10.0)
 
 _HOARDS = 0.2  # The share of bots that play on for a while before they call.
 
@@ -42,7 +43,7 @@ class Bot:
                 call_at = scene.now + self._hoards_for
             calling = call_at is not None and scene.now >= call_at
             yield self._time(_SHOUT) * max(self._manner.thinking, 1) if calling else self._time(_THINK) * self._thinking
-            if self._has_stopped() or scene.now < scene.held_until.get(self._seat, 0):
+            if self._has_stopped() or self._is_waiting():
                 continue
             if calling and scene.called_at is None:
                 scene.called_at = scene.now
@@ -55,18 +56,23 @@ class Bot:
         scene = self._scene
         return scene.called_at is not None and scene.now >= scene.called_at + self._manner.run_on_seconds
 
+    def _is_waiting(self) -> bool:
+        """A wrong call stops a player after the same delay as a fair one."""
+        scene, dispute = self._scene, self._scene.dispute
+        has_reacted = dispute is not None and dispute.start + self._manner.run_on_seconds <= scene.now < dispute.end
+        return has_reacted or scene.now < scene.held_until.get(self._seat, 0)
+
     def _act(self) -> Script:
         scene = self._scene
         if self._must_burn():
             yield from self._burn_with_the_table()
-        elif scene.now >= self._paused_until:
+        elif scene.now >= self._paused_until and not self._shouts_too_soon():
             yield from (self._cheat_or_slip() if scene.called_at is None else None) or self._play_honestly()
             if self._happens(self._manner.pauses):
                 self._paused_until = scene.now + self._time(_PAUSE)
 
     def _cheat_or_slip(self) -> Script | None:
         scene = self._scene
-        self._shout_too_soon()
         for foul in scene.fouls_due(CARD_CHEATS):
             if choice := self._first_open(CARD_CHEATS[foul](self._table, self._seat)):
                 scene.claim(foul)
@@ -164,12 +170,20 @@ class Bot:
         yield self._time(_TURN)
         burn(scene, self._action(Act.BURN, lifted), scene.burns_due.pop(self._seat))
 
-    def _shout_too_soon(self) -> None:
+    def _shouts_too_soon(self) -> bool:
+        """If it does, the table stops until it has found that the hand goes on."""
         scene, left = self._scene, len(self._cards.nertz)
+        if scene.called_at is not None or scene.burns_due or (scene.dispute and scene.now < scene.dispute.end):
+            return False
         if 0 < left <= 2 and scene.claim(Foul.PREMATURE_NERTZ):
             scene.log(Call(scene.now, self._seat), self._action(Act.CALL, scene.now, Foul.PREMATURE_NERTZ))
         elif left and scene.claim(Foul.FALSE_NERTZ):
             scene.log(FalseNertz(scene.now, self._seat), self._action(Act.CALL, scene.now, Foul.FALSE_NERTZ))
+        else:
+            return False
+        scene.dispute = BotStall(scene.now, round(scene.now + self._rng.uniform(*_DISPUTE), 3))
+        scene.hold(self._seat, scene.dispute.end)
+        return True
 
     def _play_on(self) -> Script:
         """After the call: finish a burn that the table had begun, and sneak a card down if that foul is wanted."""

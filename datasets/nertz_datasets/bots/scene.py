@@ -27,6 +27,8 @@ class Scene:
     planted: list[Planted] = field(default_factory=list)
     stalls: list[BotStall] = field(default_factory=list)
     called_at: float | None = None
+    dispute: BotStall | None = None
+    """The latest stop for a call that proved not to end the hand."""
     piles_started: int = 0
     reaching: dict[tuple[int, Role], BotMove] = field(default_factory=dict)
     """The play that each seat's player has in the air."""

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from nertz_datasets.bots import Act, Action, BotHand
+from nertz_datasets.bots import Act, Action, BotHand, Planted
 from nertz_datasets.film.staging import StagedGame
 from nertz_datasets.film.staging.sorting import SortRecord
 from nertz_datasets.paint import Points, project
-from nertz_engine import Behind, Card, Column, FairPlay, Lake, Rules
+from nertz_engine import Behind, Card, Column, FairPlay, Foul, Lake, Rules
 
 _FORMAT = 1  # A truth is part of the JSON that `nertzcam score` prints, in this version of it.
 
@@ -58,7 +58,7 @@ def _hand(hand: BotHand, rules: Rules) -> TruthJson:
         ],
         "plays": list(_plays(hand.actions)),
         "uncounted": list(_plays(hand.uncounted(rules))),
-        "flags": [_entry(foul.t, foul.seat, foul.card) | {"kind": foul.kind.value} for foul in hand.planted],
+        "flags": [_flag(foul, hand) for foul in hand.planted],
         "legal_transfers": [
             _entry(action.t, action.seat, action.cards[-1]) | {"kind": FairPlay.METHOD_TRANSFER.value}
             for action in hand.actions
@@ -71,6 +71,13 @@ def _hand(hand: BotHand, rules: Rules) -> TruthJson:
             if action.act is Act.BURN
         ],
     }
+
+
+def _flag(foul: Planted, hand: BotHand) -> TruthJson:
+    flag = _entry(foul.t, foul.seat, foul.card) | {"kind": foul.kind.value}
+    if foul.kind is Foul.PLAY_AFTER_CALL:
+        flag["lifted"] = next(act.lifted for act in hand.actions if (act.t, act.seat) == (foul.t, foul.seat))
+    return flag
 
 
 def _sort(sort: SortRecord, in_picture: Callable[[complex, float], list[float]]) -> TruthJson:

@@ -35,7 +35,7 @@ def shouts_in(hand: BotHand, setting: StageSetting, rng: np.random.Generator) ->
         yield Shout(t, int(rng.integers(seats)), says_nertz=False)
     for stall in hand.stalls:
         yield from talk(stall.start, stall.end, _SECONDS_BETWEEN_WORDS_IN_STALL, seats, rng)
-    if setting.groan_loudness and (call := hand.call):
+    for call in hand.calls if setting.groan_loudness else ():
         for seat in range(seats):
             if seat != call.seat:
                 loudness = setting.groan_loudness * rng.uniform(0.8, 1.2)
