@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from nertz_engine import Foul, Topic
 from nertz_vision.assignment import assign
 from nertzcam.output.game_json import Json
 
@@ -13,6 +14,7 @@ Marks = Counter[str]
 """Counts that add up across games."""
 
 _SEAT_MM = 200  # How far a reported seat may be from the true one.
+_REACTION = 0.5  # In seconds. A play that begins sooner after the call could not have been stopped.
 _WIDTHS = ("ranges of one", "ranges of two", "wider ranges")
 _SECONDS = {"lake": 2.0, "river": 2.0, "flag": 3.0, "call": 1.5}  # How far off the time of each event may be.
 
@@ -61,6 +63,9 @@ def figures(marks: Marks) -> dict[str, float]:
         "questions_a_hand": ("questions", "hands"),
         "false_flags_a_hand": ("false flags", "hands"),
         "calls": ("right call", "true call"),
+        "premature_calls_asked_about": ("premature calls caught", "premature calls"),
+        "needless_shout_questions_a_hand": ("shouts wrongly asked about", "hands"),
+        "late_plays_flagged": ("late plays caught", "late plays"),
         **{f"{to}_recall": (f"right {to}", f"true {to}") for to in ("lake", "river")},
         **{f"{to}_precision": (f"right {to}", f"reported {to}") for to in ("lake", "river")},
         **{f"{foul.removeprefix('foul ')}_recall": (f"right {foul}", f"true {foul}") for foul in fouls},
@@ -96,10 +101,28 @@ def _mark_hand(true: Json, hand: Json, seats: dict[int, int]) -> Marks:
     marks.update(f"right foul {flag['kind']}" for flag in flagged)
     raised = _found(true["flags"], hand["flags"] + hand["notes"], seats, ("kind",), _SECONDS["flag"])
     marks.update(f"raised foul {flag['kind']}" for flag in raised)
+    marks.update(_mark_ending(true, hand, flagged))
     marks["false flags"] += len(hand["flags"]) - len(flagged)
     wanted, got = ([one["call"]] if one["call"] else [] for one in (true, hand))
     marks.update({"true call": len(wanted), "right call": len(_found(wanted, got, seats, (), _SECONDS["call"]))})
     return marks
+
+
+def _mark_ending(true: Json, hand: Json, flagged: Sequence[Json]) -> Marks:
+    """Premature calls, which are asked about and never flagged, and plays that began well after the call."""
+    shouts = [flag["t"] for flag in true["flags"] if flag["kind"] == Foul.PREMATURE_NERTZ]
+    asked = [question["t"] for question in hand["questions"] if question["topic"] == Topic.SHOUT]
+    caught = len(assign([[abs(t - other) for other in asked] for t in shouts], limit=_SECONDS["flag"]))
+    late = [flag for flag in true["flags"] if "lifted" in flag and flag["lifted"] > true["call"]["t"] + _REACTION]
+    return Marks(
+        {
+            "premature calls": len(shouts),
+            "premature calls caught": caught,
+            "shouts wrongly asked about": len(asked) - caught,
+            "late plays": len(late),
+            "late plays caught": sum(flag in flagged for flag in late),
+        }
+    )
 
 
 def _mark_ranges(wanted: Json, score: Json) -> Marks:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from nertz_datasets.film.staging import PlacedCard
+from nertz_datasets.film.staging import PlacedCard, Shout
 from nertz_engine import DECK, Card, Suit
 from nertz_models.pose import Vector
 from nertz_models.reader import normalised
+from nertz_vision.sightings import Word
 
 _SAME_COLOUR = {
     Suit.CLUBS: Suit.SPADES,
@@ -33,6 +36,13 @@ HELD_FACE = Errors(0.15, 0.03)
 INDEX = Errors(0.2, 0.06)
 GHOSTS = 0.04
 """The chance that a look finds an index where there is none."""
+
+_WORDS_MISSED = 0.1
+_SECONDS_A_FALSE_WORD = 600
+_WORD_BLUR_SECONDS = 0.1
+_ECHO_SECONDS = 6.0
+_ECHOES = 0.15  # The share of what is said just after a call that holds the word,
+_MENTIONS = 0.04  # and of other talk.
 
 _TRAITS = 8
 _APPEARANCE_NOISE = 0.02
@@ -66,6 +76,18 @@ class Noise:
 
     def ghost(self) -> Vector:
         return normalised(self.rng.normal(0, 3, len(DECK)))
+
+
+def words_heard(shouts: Iterable[Shout], seconds: float, rng: np.random.Generator) -> list[Word]:
+    """What a spotter reports. People also say the word in talk, and above all just after someone has called."""
+    starts, last_call = rng.uniform(0, seconds, rng.poisson(seconds / _SECONDS_A_FALSE_WORD)).tolist(), -math.inf
+    for shout in shouts:
+        if shout.says_nertz:
+            last_call = shout.t
+        said = shout.says_nertz or rng.random() < (_ECHOES if shout.t < last_call + _ECHO_SECONDS else _MENTIONS)
+        if said and rng.random() > _WORDS_MISSED:
+            starts.append(shout.t + rng.normal(0, _WORD_BLUR_SECONDS))
+    return [Word(t, rng.uniform(0.5, 1)) for t in sorted(starts)]
 
 
 class DeckAppearances:

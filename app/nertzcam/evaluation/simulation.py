@@ -15,7 +15,7 @@ from nertz_datasets.film.staging.moment import HEAD_RADIUS
 from nertz_models.pose import Pose, Vector, scaling
 from nertz_vision.media.sound import WINDOW_SECONDS, Loudness
 from nertz_vision.sightings import CELLS, CardDetection, Cover, Framing, Look, Sighting, Surface
-from nertzcam.evaluation.noise import FACE, GHOSTS, HELD_FACE, INDEX, DeckAppearances, Noise
+from nertzcam.evaluation.noise import FACE, GHOSTS, HELD_FACE, INDEX, DeckAppearances, Noise, words_heard
 
 _STEP_SECONDS = 2 * WINDOW_SECONDS
 _ARM_CELLS = 4
@@ -24,6 +24,7 @@ _STILL_MM = 5.0
 _STEPS_A_SURVEY = 40  # A survey is a look at the whole table.
 _SHOUT_DB = -22
 _ROOM_DB = -45
+_WORD_DELAY_SECONDS = 0.9  # From a word's start until it is reported.
 # On a card, in millimetres from its middle.
 _INDICES = (complex(-0.4 * CARD_WIDTH, -0.39 * CARD_HEIGHT), complex(0.4 * CARD_WIDTH, 0.39 * CARD_HEIGHT))
 _SPOTS = [complex(x * CARD_WIDTH, y * CARD_HEIGHT) for x in (-0.3, 0, 0.3) for y in (-0.38, -0.13, 0.13, 0.38)]
@@ -53,6 +54,7 @@ class Simulation:
         self._piles: dict[Hashable, _SimulatedPile] = {}
         self._hands: dict[Hashable, complex] = {}
         self._appearances = DeckAppearances(noise.rng.spawn(1)[0], len(stage.layout.mats))
+        self._words = words_heard(stage.shouts, stage.seconds, noise.rng.spawn(1)[0]) if sound else []
 
     def sightings(self, gap: tuple[float, float] = (0, 0)) -> Iterator[Sighting]:
         """Nothing is seen or heard between the two times of the `gap`."""
@@ -85,6 +87,7 @@ class Simulation:
                 yield Loudness(
                     start, self._noise.rng.normal(_SHOUT_DB + 20 * np.log10(voice) if voice else _ROOM_DB, 2)
                 )
+            yield from (word for word in self._words if t <= word.t + _WORD_DELAY_SECONDS < t + _STEP_SECONDS)
 
     def _arms(self, moment: StagedMoment) -> Vector:
         cells = np.zeros(self._shape, np.uint8)

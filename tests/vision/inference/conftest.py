@@ -10,7 +10,7 @@ from nertz_models.pose import Pose, scaling
 from nertz_models.reader import normalised
 from nertz_vision.inference import Referee
 from nertz_vision.media import Loudness
-from nertz_vision.sightings import CELLS, CardDetection, Cover, Framing, Look, Surface
+from nertz_vision.sightings import CELLS, CardDetection, Cover, Framing, Look, Surface, Word
 
 SIZE = np.array([16, 14])
 WIDE = np.array([26, 14])
@@ -114,9 +114,11 @@ class ScriptedTable:
         self.wait(seconds).imagined = []
         return self
 
-    def shout(self, decibels=-20):
-        self.loud = decibels
+    def shout(self, decibels=-20, says_nertz=False):
+        self.loud, began = decibels, self.t
         self.wait(0.4).loud = QUIET
+        if says_nertz:
+            self.referee.feed(Word(began, 0.9))
         return self
 
     def unwatched(self, seconds, happens=lambda table: None):

@@ -98,3 +98,46 @@ def test_a_new_deal_straight_after_a_cut_is_a_new_hand(tabletop):
         [(4, 0), (1, 3)],
         [(4, 0), (0, 3)],
     ]
+
+
+def test_the_word_with_an_empty_pile_is_the_call_at_once(tabletop):
+    table = tabletop().deal().play_out()
+    called_at = table.t
+    assert table.shout(-35, says_nertz=True).wait(0.3).hand().call_t == pytest.approx(called_at, abs=0.2)
+
+
+def test_a_shout_of_another_word_must_wait_for_play_to_stop(tabletop):
+    assert tabletop().deal().play_out().shout().wait(0.3).hand().call_t is None
+
+
+def test_the_word_in_talk_is_no_call(tabletop):
+    table = tabletop().deal().move("0c0", "L0").shout(-35, says_nertz=True).wait(0.3)
+    assert table.hand().call_t is None
+    for _ in range(3):
+        table.move("0n", "L0")
+    table.shout(-35, says_nertz=True).move("1c0", "L1").turn(0, "5H").move("0w", "L0").turn(1, "JS").turn(0, "6H")
+    called_at = table.move("0w", "L0").t
+    hand = table.shout().wait(5).hand()
+    assert (hand.call_t, hand.asked) == (pytest.approx(called_at, abs=0.2), [])
+
+
+def test_a_microphone_that_is_muted_in_mid_hand_is_no_sound(tabletop):
+    table = tabletop().deal().move("1c0", "L1")
+    table.sound = False
+    assert table.play_out().wait(5).hand().callers == (0,)
+
+
+@pytest.mark.parametrize(("says_nertz", "asked"), [(True, [Topic.SHOUT]), (False, [])])
+def test_the_word_that_stops_the_table_too_soon_asks_who_it_was_and_accuses_no_one(tabletop, says_nertz, asked):
+    table = tabletop().deal().move("0c0", "L0").move("0n", "L0").move("0n", "L0").turn(1, "9D")
+    table.shout(says_nertz=says_nertz).wait(6).turn(1, "4D").turn(1, "JS").move("1c0", "L1")
+    hand = table.move("0n", "L0").shout().wait(5).hand()
+    assert [question.topic for question in hand.questions] == asked
+    assert (hand.flags, hand.counts) == ((), [(4, 0, True), (1, 3, True)])
+
+
+def test_a_call_made_before_the_last_card_is_picked_up_is_asked_about(tabletop):
+    table = tabletop().deal().move("0c0", "L0").move("0n", "L0").move("0n", "L0").turn(1, "4D").turn(1, "JS")
+    hand = table.shout(says_nertz=True).wait(0.7).move("0n", "L0").wait(10).hand()
+    assert Topic.SHOUT in [question.topic for question in hand.questions]
+    assert not hand.flags

@@ -92,15 +92,8 @@ def test_a_short_pile_at_a_filmed_deal(tabletop, size, raised_as):
     assert [(one.seat, one.kind) for one in raised if one.kind] == [(0, Foul.SHORT_NERTZ_PILE)]
 
 
-def test_a_call_made_before_the_last_card_is_picked_up(tabletop):
-    table = tabletop().deal().move("0c0", "L0").move("0n", "L0").move("0n", "L0").turn(1, "4D").turn(1, "JS")
-    hand = table.shout().wait(0.7).move("0n", "L0").wait(10).hand()
-    assert [(flag.seat, flag.kind) for flag in hand.flags] == [(0, Foul.PREMATURE_NERTZ)]
-    assert hand.counts == [(4, 0, True), (0, 3, True)]
-
-
-def test_a_shout_that_stops_the_table_too_soon_is_a_note(tabletop):
-    table = tabletop().deal().move("0c0", "L0").move("0n", "L0").move("0n", "L0").shout().wait(6)
-    hand = table.turn(1, "4D").turn(1, "JS").move("1c0", "L1").move("0n", "L0").shout().wait(5).hand()
-    assert [(note.seat, note.kind) for note in hand.notes if note.kind] == [(0, Foul.PREMATURE_NERTZ)]
-    assert not hand.flags
+def test_a_play_that_begins_after_the_word_is_flagged_and_does_not_count(tabletop):
+    table = tabletop().deal().turn(1, "4D").play_out().shout(says_nertz=True)
+    hand = table.wait(0.3).move("1c0", "L1").wait(6).hand()
+    assert hand.fouls == [(1, Foul.PLAY_AFTER_CALL, "AS")]
+    assert hand.counts[1][:2] == (0, 3)

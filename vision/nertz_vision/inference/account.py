@@ -51,7 +51,6 @@ class Account:
     ) -> None:
         self.tracker, self.numbers = hand, numbers
         given = [answers.get(number, Answer()) for number in numbers]
-        self.call_options = hand.calls()
         caller = next((seat for seat, answer in enumerate(given) if answer.called), None)
         self.call = call = self.find_call(ReportedCall(called_at, caller))
         self.end = hand.phases.end(call)
@@ -91,7 +90,7 @@ class Account:
             self.blind_spots.append(BlindSpot.SORT_DISAGREES)
 
     def find_call(self, reported: ReportedCall) -> FoundCall | None:
-        return self.tracker.call(self.call_options, reported)
+        return self.tracker.call(reported)
 
     def find_lake(self) -> Sequence[TrackedPile]:
         return self.tracker.lake.beam.likeliest(self._lake_steps, self.end)

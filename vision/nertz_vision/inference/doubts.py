@@ -32,6 +32,16 @@ def about_the_call(call: FoundCall, numbers: Sequence[int]) -> Iterator[Question
         yield Question(call.t, topic=topic, doubt=doubt, seats=callers)
 
 
+def about_shouts(hand: HandTracker, call: FoundCall | None, numbers: Sequence[int]) -> Iterator[Question]:
+    """A call that came too soon accuses no one, since a voice does not say whose it was."""
+    asked = -math.inf
+    for stoppage in hand.stoppages:
+        t, seats = stoppage
+        if t > asked + STILL_SECONDS and max(seats) < len(numbers) and stoppage.was_too_soon(call, hand.table):
+            asked = t
+            yield Question(t, topic=Topic.SHOUT, seats=tuple(sorted(numbers[seat] for seat in seats)))
+
+
 def about_the_counts(
     posterior: Posterior, seats: Sequence[SeatCounts], hand: HandTracker, played: Span
 ) -> Iterator[Question]:

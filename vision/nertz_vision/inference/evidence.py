@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +11,7 @@ from nertz_models.pose import Vector
 from nertz_vision.inference.layout.table import TableLayout
 from nertz_vision.inference.seat.arms import Arms
 from nertz_vision.media.sound import Loudness
-from nertz_vision.sightings import Cover, Framing
+from nertz_vision.sightings import Cover, Framing, Word
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import faces
 
@@ -31,6 +32,7 @@ class Evidence:
     now: float
     arms: Arms = field(default_factory=Arms)
     sound: list[Loudness] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
     gaps: list[Span] = field(default_factory=list)
     faces: list[Tracklet] = field(default_factory=list)
     """In the order in which they were first seen. They go on after the sweep, since spreads may."""
@@ -57,6 +59,11 @@ class Evidence:
     def unwatched(self, during: Span) -> float:
         """How many seconds of a span lie in gaps."""
         return sum(max(min(gap.latest, during.latest) - max(gap.earliest, during.earliest), 0) for gap in self.gaps)
+
+    def has_sound(self, t: float) -> bool:
+        """A microphone may be muted for part of a hand."""
+        first, last = (bisect_left(self.sound, t + apart, key=lambda window: window.t) for apart in (-0.5, 0.5))
+        return first < last
 
     def lost_track(self, during: Span) -> bool:
         """Whether so much of a span went unwatched that the plays which were missed cannot be worked out."""

@@ -15,6 +15,8 @@ from nertz_vision.inference.plays import PlayDraft
 from nertz_vision.inference.seat.tracker import SeatCards
 
 _PROOF = math.log(8)  # A flag needs odds of eight to one.
+_CARRY_SECONDS = 0.9
+_SURELY_LATE = 0.05
 _CONFUSED_SECONDS = 3.0
 _WIDEST_MARGIN = 8.0
 _BURST_SECONDS = 25.0
@@ -59,7 +61,10 @@ def as_foul(
     if kind is Foul.PLAY_AFTER_CALL and call:
         lifted = max(draft.left.earliest if draft.left else -math.inf, draft.when.earliest - 1)
         features |= {
-            "lifted after the call": clamp(lifted - call.t, 2),
+            "lifted after the call": _how_late(lifted, call),
+            "landed long after the call": _how_late(draft.t - _CARRY_SECONDS, call),
+            "late, for a call that may have been later": call.chance_of_another_time,
+            "late, by a doubtful owner": features["doubtful owner"],
             "late, and on another late card": isinstance(subject, LakeCard) and subject.on_unseen,
         }
     elif kind is Foul.OTHER_RIVER:
@@ -88,6 +93,11 @@ def as_foul(
             "read twice, with a margin": clamp(margin, 3) if is_plain else 0,
         }
     return features
+
+
+def _how_late(t: float, call: FoundCall) -> float:
+    """The cost of the call having come after that moment."""
+    return -math.log(max(call.chance_after(t), _SURELY_LATE))
 
 
 def _skipped_by(card: LakeCard, chosen: Sequence[Chosen]) -> float:

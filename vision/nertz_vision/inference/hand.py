@@ -9,7 +9,7 @@ from nertz_engine import Rules
 from nertz_vision.inference.call.choice import STILL_SECONDS, CallOptions, FoundCall, ReportedCall, choose_call
 from nertz_vision.inference.call.options import call_options
 from nertz_vision.inference.call.phases import Phase, Phases
-from nertz_vision.inference.call.stoppages import Stoppage, find_stoppage
+from nertz_vision.inference.call.stoppages import Stoppage, find_stoppages
 from nertz_vision.inference.counts.lateness import Lateness
 from nertz_vision.inference.counts.settled import SettledCards
 from nertz_vision.inference.evidence import Evidence
@@ -89,18 +89,18 @@ class HandTracker:
             self._calls = self._call_options()
             self.phases.update_call(choose_call(self._calls, ReportedCall(), now))
         if self.phases.phase is Phase.PLAY:
-            self.stoppages += find_stoppage(self.evidence, self.table, self.sizes, Span(since, now))
+            self.stoppages += find_stoppages(self.evidence, self.table, self.sizes, Span(since, now))
         self._settle(now, self.phases.end(self.phases.call))
 
     def calls(self) -> CallOptions:
         return self._calls if self._is_call_closed(self._advanced) else self._call_options()
 
-    def call(self, options: CallOptions, reported: ReportedCall) -> FoundCall | None:
+    def call(self, reported: ReportedCall) -> FoundCall | None:
         """The call to report: the one that has stood, unless people or a better option near it say otherwise."""
         standing = self.phases.call
         if standing and reported.seat in (None, standing.seat) and self._is_call_closed(self._advanced):
             return standing if reported.seat is None else standing._replace(chance=1, rivals=())
-        found = choose_call(options, reported, self.phases.end(standing))
+        found = choose_call(self.calls(), reported, self.phases.end(standing))
         if standing and not (found and found.is_out and found.t < standing.t + STILL_SECONDS):
             return (
                 standing

@@ -23,7 +23,7 @@ from nertz_vision.inference.report import HandReport
 from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
 from nertz_vision.inference.view import VisibleSpread, VisibleTable, view_spreads, view_table
 from nertz_vision.media.sound import Loudness
-from nertz_vision.sightings import Cover, Framing, Look, Sighting, TableLost
+from nertz_vision.sightings import Cover, Framing, Look, Sighting, TableLost, Word
 from nertz_vision.tracking import CardTracker, Tracklet
 from nertz_vision.tracking.places import faces
 
@@ -94,6 +94,8 @@ class Referee:
                 hand.evidence.lost_at = min(hand.evidence.lost_at, sighting.t)
             case Loudness():
                 hand.evidence.sound.append(sighting)
+            case Word():
+                hand.evidence.words.append(sighting)
             case Look():
                 hand.evidence.add(begun)
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from nertz_engine import DECK, Count, Deal, Doubt, Event, Foul, Hand, Play, Question, Verdict
+from nertz_engine import DECK, Call, Count, Deal, Doubt, Event, Foul, Hand, Play, Question, Verdict
 from nertz_engine.replay import Replay
-from nertz_vision.inference import doubts, notes
+from nertz_vision.inference import doubts
 from nertz_vision.inference.account import Account
 from nertz_vision.inference.blind_spots import BlindSpot
 from nertz_vision.inference.call.stoppages import stalls
@@ -31,7 +31,7 @@ class HandReport:
         self._deals = tuple(map(self._deal, range(len(account.table))))
         numbered = zip(account.numbers, account.seats, strict=True)
         out = tuple(Count(number, nertz_left=0) for number, counts in numbered if counts.is_out)
-        events = (*self._plays.values(), *notes.called(account.call, account.numbers))
+        events: tuple[Event, ...] = (*self._plays.values(), *self._called())
         self._replay = Replay(
             Hand(self._deals, events, out, start=self._played.earliest), account.tracker.rules, (), ()
         )
@@ -68,16 +68,21 @@ class HandReport:
             return False
         return is_proved(features) and BlindSpot.SEAT_UNSEEN not in self._account.blind_spots
 
+    def _called(self) -> Iterator[Call]:
+        # A voice does not say whose it was, so this call is not firm enough to accuse anyone of making it too soon.
+        if (call := self._account.call) and call.seat is not None:
+            yield Call(call.t, self._numbers[call.seat], doubtful=True)
+
     def _notes(self) -> Iterator[Event]:
         account, hand, ended = self._account, self._account.tracker, self._played.latest
-        yield from notes.called(account.call, self._numbers)
-        yield from notes.too_soon(hand, account.call, account.call_options, self._numbers)
+        yield from self._called()
         yield from (spot.note(self._played) for spot in account.blind_spots)
         if times := [draft.t for draft in self._plays if draft.target is not None and draft.t < ended]:
             yield from stalls(times, hand.table, ended, is_over=ended < hand.evidence.now)
 
     def _doubts(self) -> Iterator[Question]:
         account = self._account
+        yield from doubts.about_shouts(account.tracker, account.call, self._numbers)
         if account.call:
             yield from doubts.about_the_call(account.call, self._numbers)
         elif account.tracker.phases.gathered == math.inf:

@@ -83,7 +83,7 @@ def _lake_places(point: DecisionPoint, true: TrueHand) -> Iterator[TrainingExamp
 
 
 def _call(point: DecisionPoint, seats: Sequence[int], true: TrueHand) -> TrainingExample:
-    calls, no_call, _ = point.calls
+    calls, no_call = point.calls
     caller = true.json["call"]["seat"] if point.t > true.call_t else None
     fits = [(seats[c.seat] == caller) * math.exp(-(((c.t - true.call_t) / _CALL_SECONDS) ** 2)) for c in calls]
     return choice("call", [*(call.features for call in calls), no_call], [*fits, caller is None])

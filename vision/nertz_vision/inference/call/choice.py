@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +40,6 @@ class CallOptions(NamedTuple):
 
     calls: list[CallOption]
     no_call: Features
-    voices: Sequence[Voice] = ()
 
 
 class ReportedCall(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nertz_vision.inference.call.activity import MoveKind, PileMove, count_begun
 from nertz_vision.inference.call.choice import RUN_ON_SECONDS, STILL_SECONDS
-from nertz_vision.inference.call.shouts import Voice
+from nertz_vision.inference.call.shouts import LIKELY_WORD, Voice
 from nertz_vision.inference.costs import Features, clamp
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.seat.nertz_pile import NertzPile, NertzTop
@@ -18,6 +18,9 @@ SURE_TOP_WEIGHT = 5.0  # The weight of a Nertz top that was surely there.
 # How soon the others react to a call: at the soonest, once the word has been said, and at the latest.
 _REACTION_SECONDS = 0.55
 _GROAN_SECONDS = 2.2
+_ECHO_SECONDS = 4.0  # For so long after a call, others repeat the word.
+_PLAY_WENT_ON = ("seats that played on", "the caller played on", "the lake rose later", "rivers were built later")
+_ONE_LATE_CARD = 2  # What those add up to when one seat sneaks a card down.
 _AS_LOUD = 10.0  # In decibels. A shout this far below the loudest voice still counts as loud.
 
 
@@ -28,29 +31,35 @@ def stopping_features(
     everyone = [move for some in (*own, rises) for move in some]
     lull = t - max((move.t for move in everyone if move.when.earliest < t + 0.5), default=-math.inf)
     built = [move for some in own for move in some if move.kind is MoveKind.BUILT]
-    last_play = max((move.t for move in (*built, *rises) if move.when.earliest < t + 1), default=-math.inf)
+    plays = sorted(move.t for move in (*built, *rises) if move.when.earliest < t + 1)
+    before_last, last_play = [-math.inf, -math.inf, *plays][-2:]
     return {
         "a call": 1,
         "too soon to tell": 0 if gathered else clamp(t + STILL_SECONDS - until, STILL_SECONDS),
         "far too soon to tell": 0 if gathered else clamp(t + RUN_ON_SECONDS - until, RUN_ON_SECONDS),
+        "the lake was gathered at once": clamp(t + STILL_SECONDS - until, STILL_SECONDS) if gathered else 0,
         "seats that ran on": sum(count_begun(some, t + 0.8, t + RUN_ON_SECONDS) > 0 for some in own),
         "seats that played on": sum(count_begun(some, t + RUN_ON_SECONDS, t + STILL_SECONDS) > 0 for some in own),
         "the lake rose later": clamp(count_begun(rises, t + RUN_ON_SECONDS + 1, until), 3),
         "rivers were built later": clamp(count_begun(built, t + RUN_ON_SECONDS + 1, until), 3),
         "play had stopped already": clamp(lull, 4),
         "nothing was played of late": clamp(math.log(max(t - last_play, 2) / 2), 2),
+        "at most one card was played of late": clamp(math.log(max(t - before_last, 4) / 4), 1.5),
         "seats in play just before": sum(count_begun(some, t - 2, t + 0.3) > 0 for some in own) / len(own),
     }
 
 
 def sound_features(t: float, voice: Voice | None, voices: Sequence[Voice], has_sound: bool) -> Features:
     """Features for what was heard at `t`. The groans that follow a call are often louder than the call."""
+    was_said = any(other.word and t - _ECHO_SECONDS < other.t < t for other in voices)
     if not voice:
-        return {"unheard": has_sound}
+        return {"unheard": has_sound, "followed the word": was_said}
     loudest = max(other.decibels_over for other in voices)
     loud = [other.t for other in voices if other.is_shout and other.decibels_over > loudest - _AS_LOUD]
     return {
         "heard": 1,
+        "the word": voice.word,
+        "followed the word": was_said,
         "quieter than the loudest voice": clamp(loudest - voice.decibels_over - _AS_LOUD / 2, 20) / 10,
         "a shout": t in loud,
         "followed another voice": any(t - _GROAN_SECONDS < other.t < t - _REACTION_SECONDS for other in voices),
@@ -115,9 +124,12 @@ def empty_pile_features(
 
 def joint_features(features: Features, after_early_shout: bool, seconds_ago: float) -> Features:
     """Features that combine the others, since an empty pile says far more once play has stopped."""
-    if features["too soon to tell"] or features["seats that played on"] or features["the lake rose later"]:
-        return {}
     is_empty = features.get("pile seen empty", 0)
+    if sum(features[name] for name in _PLAY_WENT_ON) > _ONE_LATE_CARD:
+        return {"the word": 0}  # People also say it in talk.
+    if features["too soon to tell"] or features["seats that played on"] or features["the lake rose later"]:
+        # The word and an empty pile are enough until play is seen to go on.
+        return {"far too soon to tell": 0} if is_empty and features.get("the word", 0) > LIKELY_WORD else {}
     return {
         "pile seen empty, and play has stopped": is_empty,
         "pile seen empty, and play stopped at a shout": is_empty and features.get("a shout", 0),

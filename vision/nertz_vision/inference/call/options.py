@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,8 +44,7 @@ def call_options(
     own = [moves((*tracker.area.columns, *tracker.waste), during) for tracker in table]
     rises = [move for move in moves(evidence.layout.lake, during) if move.kind is MoveKind.ROSE]
     since = max(since, rises[-_LATE_PLAYS - 1].when.earliest - 1 if len(rises) > _LATE_PLAYS else since)
-    heard = evidence.sound[bisect_left(evidence.sound, since - _LONGEST_WAIT_SECONDS / 2, key=lambda sound: sound.t) :]
-    voices = find_voices([sound for sound in heard if sound.t < until + 1])
+    voices = find_voices(evidence.sound, evidence.words, Span(since - _LONGEST_WAIT_SECONDS / 2, until + 1))
     grid = np.arange(since // _STEP_SECONDS + 1, until / _STEP_SECONDS) * _STEP_SECONDS
     moments = [*((voice.t, voice) for voice in voices if voice.t > since), *((t, None) for t in grid.tolist())]
     calls = []
@@ -59,7 +57,7 @@ def call_options(
         if callers := [seat for seat, spans in enumerate(out) if _could_call(spans, own[seat], t, voice)]:
             common = {
                 **stopping_features(own, rises, t, until, gathered),
-                **sound_features(t, voice, voices, bool(heard)),
+                **sound_features(t, voice, voices, evidence.has_sound(t)),
             }
             lasts = {seat: last_card_before(piles[seat], own[seat], rises, t, evidence) for seat in callers}
             rivals = [last for seat, last in lasts.items() if last and piles[seat].emptied < t + 1]
@@ -69,7 +67,7 @@ def call_options(
                 too_soon = not voice and t - STILL_SECONDS < last_shout < min(out[seat]).earliest
                 features |= joint_features(features, too_soon, until - t)
                 calls.append(CallOption(t, seat, voice, features, was_second))
-    return CallOptions(calls, no_call, voices)
+    return CallOptions(calls, no_call)
 
 
 def _may_be_out(pile: NertzPile, since: float, until: float) -> list[Span]:

@@ -1,8 +1,9 @@
-"""Find voices by their loudness alone. No words are recognised."""
+"""Find voices by their loudness, and tell which of them said the word."""
 
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +12,10 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from nertz_vision.media.sound import Loudness
+from nertz_vision.sightings import Word
+from nertz_vision.tracking import Span
 
+LIKELY_WORD = 0.5
 _WINDOWS_A_WORD = 6  # A card's snap is shorter.
 _LEAST_RISE = 3.5  # In decibels.
 _LEAST_SHOUT = 9.0
@@ -21,17 +25,29 @@ _SEARCH_SECONDS = 0.19  # A shout matters only a second or more later, so not ev
 
 
 class Voice(NamedTuple):
-    """Someone began to speak at `t`, `decibels_over` the table's usual noise."""
+    """Someone began to speak at `t`, `decibels_over` the table's usual noise. `word` is the chance of "Nertz"."""
 
     t: float
     decibels_over: float
+    word: float = 0.0
 
     @property
     def is_shout(self) -> bool:
         return self.decibels_over > _LEAST_SHOUT
 
 
-def find_voices(sound: Sequence[Loudness]) -> list[Voice]:
+def find_voices(sound: Sequence[Loudness], words: Sequence[Word], during: Span) -> list[Voice]:
+    """A word is timed by the rise in loudness at its start, if there is one: that is the sharper of the two."""
+    first, last = (bisect_left(sound, t, key=lambda window: window.t) for t in during)
+    voices = _rises(sound[first:last])
+    for word in (word for word in words if during.earliest < word.t < during.latest):
+        near = (voice for voice in voices if abs(voice.t - word.t) < _SAME_MOMENT_SECONDS)
+        voice = min(near, key=lambda voice: abs(voice.t - word.t), default=Voice(word.t, 0))
+        voices = [*(other for other in voices if other is not voice), voice._replace(word=word.chance)]
+    return sorted(voices)
+
+
+def _rises(sound: Sequence[Loudness]) -> list[Voice]:
     """Each rise in loudness that lasts as long as a word, even over another voice."""
     if len(sound) <= 2 * _WINDOWS_A_WORD:
         return []
@@ -45,26 +61,29 @@ def find_voices(sound: Sequence[Loudness]) -> list[Voice]:
     return [Voice(sound[n + _WINDOWS_A_WORD].t, float(over[n : n + 3].max())) for n in starts.tolist()]
 
 
-def find_shouts(sound: Sequence[Loudness]) -> list[Voice]:
-    return [voice for voice in find_voices(sound) if voice.is_shout]
-
-
 class ShoutDetector:
-    """Notices shouts as they happen, so that the referee is asked at the right moment whether one was the call."""
+    """Notices shouts and the word as they happen, so that the referee is asked at the right moment about the call."""
 
     def __init__(self) -> None:
         self._recent: deque[Loudness] = deque(maxlen=400)
-        self._shouts: list[float] = []
+        self._shouts: dict[float, float] = {}
+        """When the verdict on each is due."""
+        self._word: dict[float, float] = {}
         self._searched = -math.inf
 
-    def hear(self, loudness: Loudness) -> None:
-        self._recent.append(loudness)
-        if loudness.t > self._searched + _SEARCH_SECONDS:
-            self._searched = loudness.t
-            self._shouts = [shout.t for shout in find_shouts(list(self._recent))]
+    def hear(self, sound: Loudness | Word) -> None:
+        if isinstance(sound, Word):
+            if sound.chance > LIKELY_WORD:
+                self._word = {sound.t: max(sound.t, self._searched) + _SEARCH_SECONDS}
+            return
+        self._recent.append(sound)
+        if sound.t > self._searched + _SEARCH_SECONDS:
+            self._searched = sound.t
+            shouts = (voice.t for voice in _rises(list(self._recent)) if voice.is_shout)
+            self._shouts = {t: t + _VERDICT_SECONDS for t in shouts}
 
     def heard_shout(self, t: float) -> bool:
-        return any(abs(shout - t) < _SAME_MOMENT_SECONDS for shout in self._shouts)
+        return any(abs(shout - t) < _SAME_MOMENT_SECONDS for shout in self._shouts | self._word)
 
     def verdict_due(self, since: float, now: float) -> bool:
-        return any(since < shout + _VERDICT_SECONDS <= now for shout in self._shouts)
+        return any(since < due <= now for due in (*self._shouts.values(), *self._word.values()))

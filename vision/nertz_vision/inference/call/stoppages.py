@@ -1,64 +1,67 @@
-"""Times when play stopped with no fair call: a stall, or a shout that may have been a call made too soon."""
+"""Times when play stopped with no fair call: a stall, or a call that was made too soon."""
 
 from __future__ import annotations
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from nertz_engine import Stall
-from nertz_vision.inference.call.activity import PileMove, count_begun, moves
-from nertz_vision.inference.call.choice import RUN_ON_SECONDS, STILL_SECONDS, CallOptions, FoundCall
-from nertz_vision.inference.call.shouts import find_shouts
+from nertz_vision.inference.call.activity import count_begun, moves
+from nertz_vision.inference.call.choice import STILL_SECONDS, FoundCall
+from nertz_vision.inference.call.shouts import LIKELY_WORD
 from nertz_vision.inference.evidence import Evidence
+from nertz_vision.inference.seat.nertz_pile import NertzPile
 from nertz_vision.inference.seat.tracker import SeatTracker
 from nertz_vision.tracking import Span
 
-_NEARLY_OUT = 2
-_LISTENING_SECONDS = 20.0
+_NEARLY_OUT = 3  # Nertz cards, of which the camera may have missed one.
+_REACTED_SECONDS = 1.8
+_PAUSE_SECONDS = 4.0
+_LAIN_SECONDS = 0.4
 # How long a table goes with no play before it is stalled: if everyone has also stopped turning, and in any case.
 _GIVEN_UP_SECONDS = 10.0
 _STUCK_SECONDS = 45.0
 
 
 class Stoppage(NamedTuple):
-    """The whole table paused at a shout, when `seat` was nearly out."""
+    """The whole table stopped at the word, at a time when the `seats` were nearly out."""
 
     t: float
-    seat: int
+    seats: tuple[int, ...]
+
+    def was_too_soon(self, call: FoundCall | None, table: Sequence[SeatTracker]) -> bool:
+        """Whether play went on afterwards, or the hand ended with the caller's last Nertz card yet to be picked up."""
+        if not call or self.t < call.t - STILL_SECONDS:
+            return True
+        if call.seat is None or call.rivals or not call.is_out:
+            return False
+        return any(top.first < self.t < top.last - _LAIN_SECONDS for top in table[call.seat].nertz(call.t).tops[-1:])
 
 
-def find_stoppage(evidence: Evidence, table: Sequence[SeatTracker], sizes: Sequence[int], new: Span) -> list[Stoppage]:
-    """The stoppages that can first be told within the span `new`, since their pause has then lasted long enough."""
-    left = [
-        size - sum(bool(top.left) for top in one.nertz(new.latest).tops) for one, size in zip(table, sizes, strict=True)
-    ]
-    if not (seats := [seat for seat, cards in enumerate(left) if 0 < cards <= _NEARLY_OUT]):
-        return []
-    heard = evidence.sound[bisect_left(evidence.sound, new.latest - _LISTENING_SECONDS, key=lambda sound: sound.t) :]
-    found = []
-    for t in (shout.t for shout in find_shouts(heard) if new.earliest < shout.t + STILL_SECONDS <= new.latest):
-        moved = moves((place for tracker in table for place in tracker.places), Span(t - STILL_SECONDS, new.latest))
-        if count_begun(moved, t - 3, t + 1) and not count_begun(moved, t + RUN_ON_SECONDS, t + STILL_SECONDS):
-            found += [Stoppage(t, seat) for seat in seats]
-    return found
+def find_stoppages(
+    evidence: Evidence, table: Sequence[SeatTracker], sizes: Sequence[int], new: Span
+) -> Iterator[Stoppage]:
+    """The stoppages that can first be told within the span `new`, since their pause has then lasted long enough.
 
-
-def premature(
-    call: FoundCall, options: CallOptions, tracker: SeatTracker, others: Sequence[PileMove]
-) -> Iterator[float]:
-    """The time of a shout that ended the hand while the caller's last Nertz card still lay on the table.
-
-    It must be the last shout, and the `others` must have stopped for it.
+    Only the word will do: a slow table often pauses after some other cry.
     """
-    shouts = [voice.t for voice in options.voices if voice.is_shout and voice.t < call.t + 2]
-    if shouts and not call.rivals and (tops := tracker.nertz(call.t).tops):
-        t = shouts[-1]
-        stopped = count_begun(others, t - 3, t + 0.5) and not count_begun(others, t + 0.5, call.t + 2)
-        if stopped and call.t - STILL_SECONDS < t and tops[-1].first < t < tops[-1].last - 0.4:
-            yield t
+    for t in (word.t for word in evidence.words if word.chance > LIKELY_WORD):
+        if new.earliest < t + STILL_SECONDS <= new.latest:
+            moved = moves((place for one in table for place in one.places), Span(t - STILL_SECONDS, new.latest))
+            before = count_begun(moved, t - _PAUSE_SECONDS, t + 1)
+            after = count_begun(moved, t + _REACTED_SECONDS, t + _PAUSE_SECONDS)
+            piles = enumerate(zip((one.nertz(new.latest) for one in table), sizes, strict=True))
+            seats = tuple(seat for seat, (pile, size) in piles if _is_nearly_out(pile, size, t))
+            # One stray move is allowed if the table was busy.
+            if seats and after <= 1 and before > 1 + 2 * after:
+                yield Stoppage(t, seats)
+
+
+def _is_nearly_out(pile: NertzPile, size: int, t: float) -> bool:
+    return t < pile.emptied and len({top.card for top in pile.tops if top.first < t}) > size - _NEARLY_OUT
 
 
 def stalls(plays: Sequence[float], table: Sequence[SeatTracker], until: float, is_over: bool) -> Iterator[Stall]:
