@@ -39,6 +39,7 @@ export function view(live, { invitation, sight }) {
   const seats = shownSeats(live);
   const me = live.role === "host" ? null : choicesOfMe(seats).find(({ id }) => id === localStorage.getItem("me"));
   const mine = me?.seat.seat;
+  const hasTally = live.role === "host" && game.winner !== null && game.hands.some(({ watched }) => watched);
   return [
     headline(live),
     live.role !== "host" && seats.length > 0 && whoAreYou(seats, me),
@@ -56,7 +57,7 @@ export function view(live, { invitation, sight }) {
     (hand?.stage === "playing" || isNewDeal(live)) && table.seats.length > 0
       ? drawnTable(game, table)
       : !hasGuesses(game) && h("div.panels", {}, scorePanels(game, invitation && joining(invitation))),
-    live.role === "host" && game.winner !== null && !game.demo && h(Tally, { game, open: true }),
+    hasTally && h(Tally, { game, open: true }),
     hand && notes(hand),
     h(Controls, { live }),
   ];
