@@ -75,3 +75,14 @@ def test_without_the_check_the_deal_warns_and_shows_the_table(server, open_page,
     expect(page.get_by_text("Another deck's back is much like this")).to_have_count(2)
     expect(page.locator(".picture").get_by_role("button")).to_have_text(["Row 1", "Row 2"])
     expect(page.get_by_text("No cards were found for 1 of the players.")).to_be_visible()
+
+
+def test_the_referee_takes_over_once_the_ribbons_are_picked_up(server, host, eventually, monkeypatch):
+    monkeypatch.setattr("nertzcam.live.table_check._PICKED_UP_SECONDS", 1)
+    server.night.watch(table := Table())
+    eventually(lambda: host.put("decks/check").is_success)
+    table.lay(ribbon(table.good))
+    eventually(lambda: host.get("camera/sight").json()["seats"] and not server.night.pipeline.analysis.is_refereeing)
+    table.lay()
+    eventually(lambda: server.night.pipeline.analysis.is_refereeing)
+    assert not host.get("live").json()["checking"]

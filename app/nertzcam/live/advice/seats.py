@@ -28,7 +28,7 @@ _LEAST_MARGIN = 0.1
 
 _LAKE_AHEAD = 2.5  # In card lengths.
 _LEAST_RIBBON = 3
-_MOST_UNREAD = 1 / 3  # In real photos of ribbons of a good deck, about one card in six is unsure.
+_MOST_UNREAD = 1 / 3  # In real photos of ribbons of a good deck, about one card in seven is unsure.
 # On rendered tables, these two find 79% of pairs of one design, and 0.1% of other pairs.
 _ALIKE_COLOURS = 0.1
 _ALIKE_PATTERNS = 0.5
