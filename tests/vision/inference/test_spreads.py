@@ -91,6 +91,13 @@ def test_a_nertz_spread_that_shows_more_overturns_a_sure_count(tabletop):
     assert table.lay_out(1, "2C 9C 5S").hand().counts[1] != (0, 2, True)
 
 
+def test_a_seat_that_lays_out_nertz_cards_is_not_taken_for_the_caller_unasked(tabletop):
+    table = tabletop().deal("AH 9S 7D KC / 2H JD 6S").move("0c0", "L0").move("0n", "L0").turn(1, "JS")
+    table.piles["0n"] = []
+    hand = table.wait(0.6).shout().wait(5).lay_out(0, "6S JD").hand()
+    assert (hand.counts[0], hand.asked) == ((2, 2, False), [(None, Topic.CALLER)])
+
+
 def test_cards_from_the_river_or_the_stream_are_no_spread(tabletop):
     table = tabletop().deal().turn(1, "JS").turn(1, "4C").play_out().shout().wait(5)
     hand = table.lay_out(1, "8H 6C QD JS 4C").hand()

@@ -10,7 +10,7 @@ from scipy.special import comb
 
 from nertz_vision.inference.costs import COSTS
 from nertz_vision.inference.counts.groups import Group
-from nertz_vision.inference.counts.outcomes import Outcome, Unknown
+from nertz_vision.inference.counts.outcomes import Outcome, Unknown, Vanished
 from nertz_vision.inference.counts.solver import VALUES, CountTable
 from nertz_vision.inference.spreads.seat_spreads import FollowedCards, SeatSpreads
 
@@ -19,8 +19,9 @@ _LEAST_LIKELIHOOD = 1e-6
 
 def followed_cards(groups: Sequence[Group], seats: int) -> list[FollowedCards]:
     lakes, played = [set[int]() for _ in range(seats)], [set[int]() for _ in range(seats)]
-    for outcome in (outcome for group in groups for outcome in group.rows[0]):
-        if outcome and outcome.origin and outcome.in_time:
+    for unknown, outcome in (pair for group in groups for pair in zip(group.unknowns, group.rows[0], strict=True)):
+        # A card that only vanished may have been picked up with its pile.
+        if outcome and outcome.origin and outcome.in_time and not isinstance(unknown.subject, Vanished):
             played[outcome.origin.seat].add(outcome.origin.card)
             if outcome.scores is not None:
                 lakes[outcome.scores].add(outcome.origin.card)

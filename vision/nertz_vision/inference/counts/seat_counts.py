@@ -41,7 +41,9 @@ class SeatCounts:
         self.was_emptied = pile.emptied < math.inf and taken < call_t and not spreads.nertz
         nearly_all = played >= size - _MOST_UNSEEN
         self._is_down_to_one = self.was_emptied and nearly_all
-        is_caller = call is not None and call.seat == seat and call.is_out
+        # A pile that is picked up to be laid out looks just like one that was played out.
+        has_cards = spreads.nertz is not None and spreads.nertz.count > 1 and not answer.called
+        is_caller = call is not None and call.seat == seat and call.is_out and not has_cards
         self.is_out = is_caller or (self._is_down_to_one and taken < call_t - _LANDING_SECONDS)
         self.was_picked_up = self.was_emptied and not nearly_all and not is_caller
         self._still_shows = taken > call_t
