@@ -3,19 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from nertz_engine import Hand
+from nertz_engine import Call, Hand, Question, Stall
 from nertz_vision.inference import Answer
 from nertz_vision.inference.call.progress import HandProgress
+from nertz_vision.inference.doubts import unsure
 from nertz_vision.inference.pile_locations import PileLocations
 from nertz_vision.inference.view import VisibleSpread
+from nertzcam.live.recording.recorder import Segment
 from nertzcam.live.scoring.interrupted import Interrupted
 from nertzcam.live.scoring.laid_out import with_laid_out
 from nertzcam.record import JudgedHand, Stage
 from nertzcam.record.changes import Called, Change, Counted, PlayedOn
+from nertzcam.record.counts import unknown_count
 from nertzcam.record.renumbering import renumbered, shifted
 from nertzcam.session import Session
 from nertzcam.session.places import ask_about_strangers
 from nertzcam.session.reports import begin_hand, revise_hand
+
+_FILM_ON_SECONDS = 45  # After the call, which is long enough to show the counting.
+_FILM_IN_DOUBT_SECONDS = 180  # Sorting the lake and laying it out takes longer.
 
 
 @dataclass(eq=False)
@@ -75,6 +81,15 @@ class WatchedHand:
             account = with_laid_out(hand.record.account, later, hand.rules)
             self.session.write(revise_hand, self.game_id, hand.id, account, stage)
 
+    def filmed_in(self, segment: Segment, now: float) -> Segment | None:
+        """The segment, marked as this hand's, or None once enough has been filmed."""
+        if not (hand := self.judged):
+            return None
+        if now >= self.progress.quiet_since + (_FILM_IN_DOUBT_SECONDS if hand.questions else _FILM_ON_SECONDS):
+            return None
+        segment.clock_shift, segment.hand = self.clock_shift, (self.game_id, hand.id)
+        return segment
+
     def by_seat(self, spreads: Iterable[VisibleSpread]) -> list[VisibleSpread]:
         seat_at = hand.seat_at if (hand := self.judged) else {}
         places = ((spread, self.place_of[spread.seat]) for spread in spreads if hand and spread.seat in self.place_of)
@@ -102,3 +117,10 @@ class WatchedHand:
             if (answer := Answer(lake, left, seat in first_caller)) != Answer():
                 answers[row] = answer
         return answers
+
+
+def uncounted(hand: Hand, now: float) -> Hand:
+    """The plays so far. Their counts are left blank, since those at the end will be others."""
+    events = tuple(event for event in hand.events if not isinstance(event, Call | Question | Stall))
+    blank = replace(hand, events=events, counts=tuple(map(unknown_count, hand.seats)))
+    return unsure(blank, now, "The referee has not watched this hand to its end.")
