@@ -94,7 +94,8 @@ class Frame:
         width, height = (side - side % 2 for side in self.size)
         if self.decoded and self.size == (width, height):
             return self.decoded
-        planes = np.asarray(cv2.cvtColor(self.crop(0, 0, width, height), cv2.COLOR_BGR2YUV_I420), np.uint8)
+        bgr = self._orientation.show(self._pixels.picture) if isinstance(self._pixels, BgrPixels) else self.bgr()
+        planes = np.asarray(cv2.cvtColor(bgr[:height, :width], cv2.COLOR_BGR2YUV_I420), np.uint8)
         picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
         picture.colorspace, picture.color_range = Colorspace.ITU601, ColorRange.MPEG  # As OpenCV converts.
         return picture

@@ -61,13 +61,13 @@ class BgrPixels:
 
     def __init__(self, picture: Picture) -> None:
         self.size = (picture.shape[1], picture.shape[0])
-        self._picture = picture
+        self.picture = picture
 
     def resized(self, size: Size) -> Picture:
-        return _resize(self._picture, size)
+        return _resize(self.picture, size)
 
     def region(self, left: int, top: int, right: int, bottom: int) -> Picture:
-        return self._picture[top:bottom, left:right].copy()
+        return self.picture[top:bottom, left:right].copy()
 
 
 class _PlanarPixels:

@@ -17,7 +17,7 @@ BRIGHTNESS_CHANGE = 0.55
 
 Window = tuple[slice, slice]
 
-_CELL = np.ones((CELL_PIXELS, CELL_PIXELS), np.uint8)
+_CELL_ROW = np.ones((1, CELL_PIXELS), np.uint8)
 
 
 def colours_of(thumbnail: Image) -> Image:
@@ -30,6 +30,10 @@ def detail_of(grey: Image) -> Image:
     return cv2.addWeighted(grey, 1, cv2.blur(grey, (5, 5)), -1, 128)
 
 
+def contrast_of(detail: Image) -> Image:
+    return greatest_per_cell(cv2.convertScaleAbs(detail, beta=-128))
+
+
 def is_recoloured(change: Image, brightness: float = BRIGHTNESS_CHANGE) -> Cells:
     blue, green, red = cv2.split(change)
     hue = np.maximum(abs(blue - green), abs(red - green))
@@ -38,7 +42,8 @@ def is_recoloured(change: Image, brightness: float = BRIGHTNESS_CHANGE) -> Cells
 
 
 def greatest_per_cell(pixels: Image) -> Image:
-    return cv2.dilate(pixels, _CELL, anchor=(0, 0))[::CELL_PIXELS, ::CELL_PIXELS]
+    rows = pixels.reshape(-1, CELL_PIXELS, pixels.shape[1]).max(1)
+    return cv2.dilate(rows, _CELL_ROW, anchor=(0, 0))[:, ::CELL_PIXELS].copy()
 
 
 def copy_cells(source: Image, target: Image, window: Window, cells: Cells) -> None:

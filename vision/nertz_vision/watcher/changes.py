@@ -34,11 +34,14 @@ class Changes:
         White on the table is worth a look at once. Anything else matters only where a card lay, and is mostly a hand,
         so it must keep still for longer.
         """
-        motion, same_person = self._motion, self._same_person()
+        motion = self._motion
         changed = (motion.altered | ~motion.known) & ~motion.moving & motion.differs(self._detail)
-        prompt = (neighbours(self._like_paper() & ~same_person) >= 2) & (neighbours(motion.moving) <= 2)
+        if not (changed := changed & (neighbours(changed) >= 3) & (neighbours(motion.moving) <= 2)).any():
+            return []
+        same_person = self._same_person()
+        prompt = neighbours(self._like_paper() & ~same_person) >= 2
         lasting = motion.paper & (neighbours(motion.moving | motion.was_moving) <= 1)
-        return _around(changed & (neighbours(changed) >= 3) & (prompt | lasting) & ~same_person)
+        return _around(changed & (prompt | lasting) & ~same_person)
 
     def may_hold_cards(self) -> list[Window]:
         """Where cards lie, and whatever else has changed."""

@@ -70,11 +70,15 @@ def _surfaces(chances: Image, steady: Cells, motion: Motion, window: Window) -> 
     to_maps = scaling(maps.CARD_WIDTH / maps.STRIDE / CELLS) @ scaling(1, (_MARGIN, _MARGIN))
     per_cell = warp(cv2.blur(np.ascontiguousarray(chances), (2, 2)), to_maps, (steady.shape[1], steady.shape[0]))
     like_table = motion.like_table(window)
-    hints = np.array([motion.plainly_bare(window, like_table), like_table, motion.under_something(window)])
-    odds = np.select(list(hints[..., None]), list(np.array([_PLAINLY_BARE, _LIKE_TABLE, _UNDER_SOMETHING])), 1)
+    odds = np.ones(per_cell.shape)
+    odds[motion.under_something(window)] = _UNDER_SOMETHING
+    odds[like_table] = _LIKE_TABLE
+    odds[motion.plainly_bare(window, like_table)] = _PLAINLY_BARE
     per_cell = per_cell * odds / (per_cell * odds + 1 - per_cell + 1e-6)
-    likely = [steady & (per_cell[..., layer] > least) for layer, least in enumerate(_LEAST_CHANCES.values())]
-    return np.select(likely, list(_LEAST_CHANCES), Surface.UNKNOWN).astype(np.uint8)
+    surfaces = np.full(steady.shape, Surface.UNKNOWN, np.uint8)
+    for layer, (surface, least) in reversed(list(enumerate(_LEAST_CHANCES.items()))):
+        surfaces[steady & (per_cell[..., layer] > least)] = surface
+    return surfaces
 
 
 def _held(pose: Pose, chances: Image) -> float:

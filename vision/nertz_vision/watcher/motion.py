@@ -14,6 +14,7 @@ from nertz_vision.watcher.cells import (
     COLOUR_CHANGE,
     Window,
     colours_of,
+    contrast_of,
     copy_cells,
     detail_of,
     greatest_per_cell,
@@ -45,6 +46,8 @@ class Motion:
         self.colour = colours_of(thumbnail)
         self.detail = self._previous = detail_of(self.grey)
         self._table_detail, self.table_colour = self.detail.copy(), self.colour.copy()
+        self._contrast = contrast_of(self.detail)
+        self._table_contrast = self._contrast.copy()
         self.known = np.zeros(self.shape, bool)
         self.paper = np.zeros(self.shape, bool)
         self._threshold = 0.0
@@ -64,12 +67,13 @@ class Motion:
         """Take a better aligned thumbnail of the same frame."""
         self.in_view, self.colour = in_view, colours_of(thumbnail)
         exposure = self._median(self.colour - self.table_colour)
-        self.colour -= exposure
+        self.colour -= np.tile(exposure, (self.shape[1], 1))  # NumPy is slow to broadcast three values.
         self.grey = cv2.convertScaleAbs(cv2.cvtColor(thumbnail, cv2.COLOR_BGR2GRAY), alpha=np.exp(-exposure.mean()))
         self._threshold = _DETAIL_CHANGE * max(float(self.grey[::5, ::5].max()), 80)
         self.detail = detail_of(self.grey)
+        self._contrast = contrast_of(self.detail)
         self._change = greatest_per_cell(cv2.absdiff(self.detail, self._previous)) * in_view
-        self.moving, self.altered = self._change > self._threshold, self.differs(self._table_detail)
+        self.moving, self.altered = self._change > int(self._threshold), self.differs(self._table_detail)
         recoloured = is_recoloured(self.colour - self.table_colour)
         self._recoloured_for = (self._recoloured_for + 1) * recoloured
         self.covered = self.altered | recoloured | ~self.known | ~in_view
@@ -97,14 +101,14 @@ class Motion:
 
     def plainly_bare(self, window: Window, like_table: Cells) -> Cells:
         """The cells that look as they did when bare, and those of the table's colour that are new or far from edges."""
-        near_an_edge = cv2.dilate(self._sharp(self.detail).astype(np.uint8), np.ones(_NEARBY, np.uint8))[window] > 0
+        near_an_edge = cv2.dilate(self._sharp(self._contrast).astype(np.uint8), np.ones(_NEARBY, np.uint8))[window] > 0
         as_it_was = ~(self.covered | self.paper)[window]
         return as_it_was | (like_table & ~(self.known[window] & near_an_edge))
 
     def is_disturbed(self) -> bool:
         """Whether most of the table's sharp features have changed, as after a knock. Arms alone do not do that."""
-        sharp = self._sharp(self._table_detail) & self.known & self.in_view
-        return int((sharp & self.altered).sum()) > _MOST * max(int(sharp.sum()), 20)
+        sharp = self._sharp(self._table_contrast) & self.known & self.in_view
+        return int(np.count_nonzero(sharp & self.altered)) > _MOST * max(int(np.count_nonzero(sharp)), 20)
 
     def is_another_scene(self) -> bool:
         """Whether even the bare table has changed, in colour, brightness or detail."""
@@ -114,25 +118,26 @@ class Motion:
 
     def unreadable(self) -> bool:
         """Whether the picture is shaking, or has lost its sharp features, as when focus hunts."""
-        sharp, now = self._sharp(self._table_detail), self._sharp(self.detail)
+        sharp, now = self._sharp(self._table_contrast), self._sharp(self._contrast)
         shaking = np.count_nonzero(now & self.moving) > _MOST * np.count_nonzero(now)
         return bool(shaking or now.sum() < _MOST * sharp.sum())
 
     def differs(self, detail: Image) -> Cells:
         """The cells whose detail is not as it was in an earlier thumbnail."""
-        return (greatest_per_cell(cv2.absdiff(self.detail, detail)) > self._threshold) & self.in_view
+        return (greatest_per_cell(cv2.absdiff(self.detail, detail)) > int(self._threshold)) & self.in_view
 
     def learn_clear_cells(self, window: Window, surfaces: NDArray[np.uint8]) -> None:
         clear = ~self.moving[window] & (surfaces >= Surface.CARD)
         copy_cells(self.detail, self._table_detail, window, clear)
         copy_cells(self.grey, self.table_grey, window, clear)
         self.table_colour[window][clear] = self.colour[window][clear]
+        self._table_contrast[window][clear] = self._contrast[window][clear]
         self.known[window] |= clear
         self.paper[window][clear] = surfaces[clear] == Surface.CARD
 
-    def _sharp(self, detail: Image) -> Cells:
-        return greatest_per_cell(cv2.absdiff(detail, np.full_like(detail, 128))) > 2 * self._threshold
+    def _sharp(self, contrast: Image) -> Cells:
+        return contrast > int(2 * self._threshold)
 
     def _median(self, colours: Image) -> Image:
-        in_view = self.in_view[::2, ::2]
-        return quantile(colours[::2, ::2][in_view | ~in_view.any()], 0.5)
+        in_view = self.in_view[::2, ::2].ravel()
+        return quantile(colours[::2, ::2].reshape(-1, 3).compress(in_view | ~in_view.any(), 0), 0.5)
