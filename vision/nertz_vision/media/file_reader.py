@@ -13,7 +13,7 @@ from av.container import InputContainer
 from nertz_vision.media.frame import Frame
 from nertz_vision.media.picture_track import MAX_HOURS, MAX_SECONDS, SAME_TIME, PictureTrack
 from nertz_vision.media.sound import Loudness, LoudnessMeter
-from nertz_vision.media.track import MediaTrack, open_container, sound_track
+from nertz_vision.media.track import MediaTrack, open_container, resampler, sound_track
 
 _MISSING_SECONDS = 0.5  # Whole files often end a little short of the length that they declare.
 
@@ -79,14 +79,10 @@ def _from(start: float, frames: Iterator[Frame]) -> Iterator[Frame]:
 
 
 def _measure(track: MediaTrack, origin: float) -> Iterator[Loudness]:
-    meter = LoudnessMeter()
-    converters: dict[tuple[str, str, int], av.AudioResampler] = {}  # Each accepts only the kind that it saw first.
+    meter, convert = LoudnessMeter(), resampler()
     for t, frame in track:
         assert isinstance(frame, av.AudioFrame)
-        kind = (frame.format.name, frame.layout.name, frame.sample_rate)
-        if kind not in converters:
-            converters[kind] = av.AudioResampler(format="flt")
-        for block in converters[kind].resample(frame):
+        for block in convert(frame):
             samples = np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1)
             yield from meter.add(t - origin, samples, block.sample_rate)
     yield from meter.flush()

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from nertz_vision.media.frame import Frame
 from nertz_vision.media.picture_track import MAX_SECONDS, SAME_TIME, PictureTrack
 from nertz_vision.media.sound import SAMPLE_RATE
-from nertz_vision.media.track import open_container, sound_track
+from nertz_vision.media.track import open_container, resampler, sound_track
 
 _KEPT_PIXELS = 16 * 1920 * 1080  # Recent frames, so that most steps back need no seek: about 50 MB.
 _DECODE_ON_SECONDS = 1.0  # Up to this far ahead, decoding on is quicker than seeking.
@@ -71,7 +71,7 @@ class Scrubber:
     def sound(self, start: float, seconds: float) -> NDArray[np.float32]:
         """One channel at `SAMPLE_RATE`, with silence wherever the file has none."""
         samples = np.zeros(round(seconds * SAMPLE_RATE), np.float32)
-        converters: dict[object, av.AudioResampler] = {}  # Each accepts only the kind that it saw first.
+        convert = resampler("mono", SAMPLE_RATE)
         start, place = start + self._pictures.origin, -math.inf
         with open_container(self.path) as container:
             for t, frame in sound_track(container, start) or ():
@@ -80,10 +80,8 @@ class Scrubber:
                     break
                 if abs(place - (t - start) * SAMPLE_RATE) > SAMPLE_RATE / 20:  # Following every jitter would click.
                     place = round((t - start) * SAMPLE_RATE)
-                kind, frame.pts = (frame.format.name, frame.layout.name, frame.sample_rate), None
-                if kind not in converters:
-                    converters[kind] = av.AudioResampler("flt", "mono", SAMPLE_RATE)
-                for block in converters[kind].resample(frame):
+                frame.pts = None
+                for block in convert(frame):
                     first = max(int(place), 0)
                     part = block.to_ndarray()[0, first - int(place) :][: max(len(samples) - first, 0)]
                     samples[first : first + len(part)] = part

@@ -1,7 +1,8 @@
 """Decoding one stream of a local file, through damage and bad timestamps."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -124,6 +125,12 @@ class MediaTrack:
         return 1 / float(rate or _USUAL_FRAME_RATE)
 
 
+def resampler(layout: str | None = None, rate: int | None = None) -> Callable[[av.AudioFrame], list[av.AudioFrame]]:
+    """Converts to packed floats. FFmpeg's own accepts only the kind of frame that it saw first, and streams change."""
+    for_kind = cache(lambda *_: av.AudioResampler("flt", layout, rate))
+    return lambda frame: for_kind(frame.format.name, frame.layout.name, frame.sample_rate).resample(frame)
+
+
 def sound_track(container: InputContainer, since: float | None = None) -> MediaTrack | None:
     """The file's sound, if it has any that can be decoded, from some time before `since` on the file's own clock."""
     # An iPhone adds a track of spatial sound, which FFmpeg has no decoder for.
@@ -143,10 +150,10 @@ def sound_track(container: InputContainer, since: float | None = None) -> MediaT
 
 def _times_heard(container: InputContainer, stream: av.AudioStream) -> int:
     """At how many of a few evenly spaced moments the track is not silent."""
-    heard, converter = 0, av.AudioResampler("flt")
+    heard, convert = 0, resampler()
     for offset in np.linspace(0, container.duration or 0, _PROBES, endpoint=False):
-        with suppress(av.FFmpegError, ValueError):
+        with suppress(av.FFmpegError):
             container.seek((container.start_time or 0) + int(offset))
-            blocks = chain(*map(converter.resample, islice(container.decode(stream), _PROBE_FRAMES)))
+            blocks = chain(*map(convert, islice(container.decode(stream), _PROBE_FRAMES)))
             heard += any(np.abs(block.to_ndarray()).max() > _FAINTEST for block in blocks)
     return heard

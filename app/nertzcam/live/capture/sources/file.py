@@ -12,9 +12,9 @@ import av
 from nertz_engine import InputError
 from nertz_vision.media.file_reader import FileReader
 from nertz_vision.media.files import replacing
-from nertz_vision.media.track import open_container, sound_track
+from nertz_vision.media.track import open_container, resampler, sound_track
 from nertzcam.live.capture.sources.copier import PacketCopier
-from nertzcam.live.capture.sources.source import CameraSource, Item, Packet, Resampler, Sound
+from nertzcam.live.capture.sources.source import SOUND_RATE, CameraSource, Item, Packet, Sound, sounds_of
 
 _STAMPED = "mov", "matroska"  # In other formats, only decoding tells when a packet's picture is shown.
 
@@ -75,7 +75,7 @@ def _packets(path: Path, origin: float) -> Generator[Packet, None, None]:
 def _sound(path: Path, origin: float) -> Generator[Sound, None, None]:
     """The samples, for the hand's video. The referee hears the recording's own loudness, just as `score` does."""
     with open_container(path) as container:
-        resampler = Resampler()
+        convert = resampler("mono", SOUND_RATE)
         for t, frame in sound_track(container) or ():
             if isinstance(frame, av.AudioFrame) and t >= origin:
-                yield from resampler.convert(t - origin, frame)
+                yield from sounds_of(t - origin, convert(frame))

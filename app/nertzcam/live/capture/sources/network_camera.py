@@ -14,14 +14,16 @@ from nertz_engine import InputError
 from nertz_vision.media import Frame
 from nertz_vision.media.frame import Orientation
 from nertz_vision.media.pixels import decoded_pixels
+from nertz_vision.media.track import resampler
 from nertzcam.live.capture.sources.copier import PacketCopier
 from nertzcam.live.capture.sources.source import (
+    SOUND_RATE,
     CameraError,
     CameraSource,
     Item,
     Packet,
-    Resampler,
     Sound,
+    sounds_of,
     with_loudness,
 )
 from nertzcam.live.capture.sources.trust import PORTS, CameraTrust
@@ -82,7 +84,7 @@ def decode(container: InputContainer, wander_seconds: float = 3.0) -> Iterator[F
     video, sound = container.streams.video[0], [stream for stream in container.streams.audio if stream.codec_context]
     # MJPEG has no timestamps, and FFmpeg makes some up at 25 a second.
     clock = _Clock(container.format.name not in ("mpjpeg", "mjpeg", "jpeg_pipe"), wander_seconds)
-    resampler, copier = Resampler(), None
+    convert, copier = resampler("mono", SOUND_RATE), None
     uncopied = deque["av.Packet[av.stream.Stream]"](maxlen=_MOST_REORDERED)
     for packet in container.demux(video, *sound[:1]):
         frames = _frames_of(packet)
@@ -98,7 +100,7 @@ def decode(container: InputContainer, wander_seconds: float = 3.0) -> Iterator[F
                 pixels = decoded_pixels(frame, size, video.codec_context.color_trc)
                 yield Frame(clock.place(frame.time), pixels, Orientation.of(frame))
             elif isinstance(frame, av.AudioFrame) and copier:
-                yield from resampler.convert(clock.place(frame.time), frame)
+                yield from sounds_of(clock.place(frame.time), convert(frame))
 
 
 def _frames_of(packet: "av.Packet[av.stream.Stream]") -> Sequence[object]:

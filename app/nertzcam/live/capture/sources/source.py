@@ -75,18 +75,8 @@ class CameraSource(ABC):
         """One connection's items, with times from 0. It is called again only after a `CameraError`."""
 
 
-class Resampler:
-    """Turns decoded sound of any layout into `Sound`."""
-
-    def __init__(self) -> None:
-        self._converters: dict[tuple[str, str, int], av.AudioResampler] = {}
-
-    def convert(self, t: float, frame: av.AudioFrame) -> Iterator[Sound]:
-        kind = frame.format.name, frame.layout.name, frame.sample_rate
-        if kind not in self._converters:
-            self._converters[kind] = av.AudioResampler("flt", "mono", SOUND_RATE)
-        for block in self._converters[kind].resample(frame):
-            yield Sound(t, np.asarray(block.to_ndarray(), np.float32).ravel())
+def sounds_of(t: float, blocks: Iterable[av.AudioFrame]) -> Iterator[Sound]:
+    return (Sound(t, np.asarray(block.to_ndarray(), np.float32).ravel()) for block in blocks)
 
 
 def with_loudness(items: Iterable[Frame | Packet | Sound]) -> Iterator[Item]:
