@@ -15,10 +15,11 @@ from nertz_engine import Play, Seat, judge_game
 from nertz_models.memory import Example
 from nertz_models.pose import FACE_WINDOW
 from nertz_vision.inference import Referee
-from nertz_vision.inference.call.shouts import find_shouts
+from nertz_vision.inference.call.shouts import find_voices
 from nertz_vision.media import Frame, Loudness, Recording
 from nertz_vision.sightings_file import load_sightings
 from nertz_vision.teaching import LearnedDecks
+from nertz_vision.tracking import Span
 from nertzcam.household.home import decks_file
 from nertzcam.live.capture import spool
 from nertzcam.live.capture.sources.file import Demo, VideoFile
@@ -75,7 +76,8 @@ def test_live_scores_equal_those_of_score_and_the_hand_is_filmed(night, demo_vid
     with Recording(night.session.videos.path(video)) as recording:
         items = [item for item in recording if isinstance(item, Loudness)]
         assert not recording.warnings
-    assert video.start + find_shouts(items)[-1].t == pytest.approx(game.result.hands[0].call_t, abs=0.5)
+    shouts = [voice for voice in find_voices(items, [], Span(0, 600)) if voice.is_shout]
+    assert video.start + shouts[-1].t == pytest.approx(game.result.hands[0].call_t, abs=0.5)
     assert video.start < min(event.t for event in game.hands[0].record.account.events)
 
     again = Referee(game.rules)
