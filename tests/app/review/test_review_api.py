@@ -12,9 +12,10 @@ import numpy as np
 import pytest
 
 from nertz_engine import DECK, Foul, Remedy, parse_game
-from nertz_vision.inference.call.shouts import find_shouts
+from nertz_vision.inference.call.shouts import find_voices
 from nertz_vision.media import Loudness, Recording
 from nertz_vision.teaching import LearnedDecks
+from nertz_vision.tracking import Span
 from nertzcam.evaluation.marking import figures
 from nertzcam.evaluation.trials import recorded, trial
 from nertzcam.household.home import decks_file, open_recognizer
@@ -205,7 +206,8 @@ def test_a_checked_hand_is_exported_for_evaluate(host, game, tmp_path, demo_trut
     marks = figures(trial(*recorded(video, open_recognizer())))
     assert (marks["exact_seats"], marks["slide_under_recall"], marks["calls"], marks["phantoms"]) == (1, 1, 1, 0)
     with Recording(video) as recording:
-        shouts = find_shouts([item for item in recording if isinstance(item, Loudness)])
+        voices = find_voices([item for item in recording if isinstance(item, Loudness)], [], Span(0, 600))
+    shouts = [voice for voice in voices if voice.is_shout]
     assert shouts[-1].t == pytest.approx(truth["hands"][0]["call"]["t"], abs=1)
 
 
