@@ -23,7 +23,7 @@ from nertzcam.session.reports import stop_watching
 
 _UPDATE_SECONDS = 0.3
 _SLOWEST_UPDATE_SECONDS = 2.0
-_REST = 5  # Accounts are spaced by this many times what they cost, which leaves most of the time for watching.
+_REST = 10  # Accounts are spaced by this many times what they cost, which leaves most of the time for watching.
 _LONGEST_HAND_SECONDS = 30 * 60
 _NEARLY_SECONDS = 0.5
 _SOON_SECONDS = 3  # People wait this long for the scores before they start to count.
