@@ -103,7 +103,7 @@ def test_ctrl_c_in_mid_work_leaves_no_file_behind_and_spoils_none(
         env={**os.environ, "TMPDIR": str(folder)},
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A job in the background ignores it.
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # A job in the background may ignore it.
     ) as process:
         eventually(lambda: [*folder.rglob("*.part"), *home.glob("watched/*")])
         process.send_signal(stop)
