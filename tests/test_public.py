@@ -53,7 +53,7 @@ def paths(value, path):
 def formats():
     for file in sorted((TESTS / "engine" / "fixtures").glob("format-*.nertz")):
         result = nertz_engine.judge_game(nertz_engine.read_game(file))
-        yield from paths(report(result), "json game")
+        yield from paths(report(result, heard=[1.0]), "json game")
     columns, *_ = csv.reader(EXPORTS["csv"].write(result).removeprefix("\ufeff").splitlines())
     yield from (f"csv {number}: {column}" for number, column in enumerate(columns))
     all_columns = all_hands_csv([]).removeprefix("\ufeff").splitlines()

@@ -81,11 +81,11 @@ def demo_camera(demo_video, demo_sightings):
     """
     seen = {t: sightings for t, sightings in demo_sightings if not any(isinstance(one, Loudness) for one in sightings)}
 
-    def start(night):
+    def start(night, video=demo_video):
         with pytest.MonkeyPatch.context() as patch:
             watcher = SimpleNamespace(watch=lambda frame: seen[frame.t], freezes=Freezes())
             patch.setattr("nertzcam.live.scoring.analysis.Watcher", lambda _: watcher)
-            return PacedVideo(demo_video, night)
+            return PacedVideo(video, night)
 
     return start
 

@@ -72,7 +72,7 @@ def test_a_game_is_scored_logged_and_drawn(tmp_path, demo_video, demo_truth):
         (flag["kind"], flag["card"]) for flag in demo_truth["hands"][0]["flags"]
     ]
     assert all(seat["sure"] for seat in account["hands"][0]["seats"])
-    assert json.loads(nertzcam("check", log, "--json").stdout) == account
+    assert json.loads(nertzcam("check", log, "--json").stdout) == account | {"heard": []}
     drawn, plain = (list(frames(path, until=2))[-1].bgr().astype(int) for path in (overlay, video))
     assert (np.abs(drawn - plain).max(2) > 80).mean() > 0.005
 

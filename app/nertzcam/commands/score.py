@@ -25,8 +25,10 @@ def score(
     force: Force = False,
 ) -> None:
     """Score a recorded game, and flag its fouls."""
+    from nertz_vision.hearing import HEARD
     from nertz_vision.inference import Referee
     from nertz_vision.media import Recording, VideoWriter, chapters_of
+    from nertz_vision.sightings import Sighting, Word
     from nertzcam.household.home import open_recognizer
     from nertzcam.output.progress import progress_bar, warn
     from nertzcam.output.scoreboard import print_scoreboard
@@ -43,7 +45,14 @@ def score(
         writer = overlay and outputs.enter_context(VideoWriter(overlay, recording.size))
         drawing = Overlay(referee.tracker)
         task = bar.add_task("Watching", total=recording.duration)
-        note = drawing.note if writer else lambda _: None
+        heard = []
+
+        def note(sighting: Sighting) -> None:
+            if isinstance(sighting, Word) and sighting.chance >= HEARD:
+                heard.append(sighting.t)
+            if writer:
+                drawing.note(sighting)
+
         game = watch(recording, referee, open_recognizer(), lambda t: bar.update(task, completed=t), note)
         game = answered(game, sheet)
         result = judge_game(game)
@@ -55,6 +64,6 @@ def score(
     for warning in recording.warnings:
         warn(warning)
     if as_json:
-        print(json.dumps(report(result)))
+        print(json.dumps(report(result, heard)))
     else:
         print_scoreboard(result)

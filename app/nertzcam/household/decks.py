@@ -10,12 +10,13 @@ import numpy as np
 
 from nertz_engine import InputError
 from nertz_models.memory import Example
+from nertz_vision.hearing import LearnedCalls
 from nertz_vision.inference import Referee
 from nertz_vision.media import Picture
 from nertz_vision.media.files import writing
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.teaching import LearnedDecks, examples_in_rows
-from nertzcam.household.home import decks_file, learn_from_play, open_recognizer
+from nertzcam.household.home import calls_file, decks_file, learn_from_play, open_recognizer
 from nertzcam.household.saved_sightings import forget_recordings
 
 
@@ -23,6 +24,8 @@ class Decks:
     """The learned decks. Each change is saved, and `recognizer` uses it at once. Thread-safe."""
 
     def __init__(self) -> None:
+        self.calls = LearnedCalls(calls_file())
+        """How the table calls, which is forgotten with its decks."""
         self._lock = threading.RLock()
         self._recognizer: CardRecognizer | None = None
 
@@ -78,6 +81,7 @@ class Decks:
             with writing(decks_file()):
                 decks_file().unlink(missing_ok=True)
                 forget_recordings()
+            self.calls.forget()
             self._update_recognizer([])
 
     @contextmanager

@@ -25,6 +25,11 @@ def decks_file() -> Path:
     return home() / "decks.npz"
 
 
+def calls_file() -> Path:
+    """Its name has the format's version, so a newer one is left alone."""
+    return home() / "calls-1.npy"
+
+
 def open_recognizer() -> CardRecognizer:
     """The networks, with what they have learned of this household's decks."""
     from nertz_vision.reading.recognizer import CardRecognizer

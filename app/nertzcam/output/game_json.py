@@ -1,6 +1,6 @@
 """A judged game as the JSON that `score` and `check` print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from nertz_engine import (
@@ -24,7 +24,7 @@ FORMAT = 1
 Json = dict[str, Any]
 
 
-def report(result: GameResult) -> Json:
+def report(result: GameResult, heard: Iterable[float] = ()) -> Json:
     """The game in plain lists and dictionaries, ready for `json.dumps`."""
     return {
         "format": FORMAT,
@@ -33,6 +33,7 @@ def report(result: GameResult) -> Json:
             {"seat": number, "at": seat.at and [*map(float, seat.at)], "players": list(seat.players)}
             for number, seat in enumerate(result.game.seats)
         ],
+        "heard": sorted(heard),
         "hands": [_hand(hand) for hand in result.hands],
         "totals": [
             {

@@ -6,12 +6,13 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 from nertz_engine import Game, InputError
+from nertz_vision.hearing import LearnedCalls, Listener
 from nertz_vision.inference import Referee
 from nertz_vision.media import Frame, Recording
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.sightings import Sighting, TableLost
 from nertz_vision.watcher import Watcher
-from nertzcam.household.home import learn_from_play
+from nertzcam.household.home import calls_file, learn_from_play
 from nertzcam.household.saved_sightings import cached
 
 _SMALLEST_CARD_PIXELS = 40
@@ -24,10 +25,11 @@ def sightings_in(
     """`after_frame` is told the time reached. A recording that was watched whole before is not watched again."""
 
     def watching() -> Iterator[Sighting]:
-        watcher = Watcher(recognizer)
+        watcher, listener = Watcher(recognizer), Listener(LearnedCalls(calls_file()))
         for item in recording:
-            yield from watcher.watch(item) if isinstance(item, Frame) else [item]
+            yield from watcher.watch(item) if isinstance(item, Frame) else listener.hear(item)
             after_frame(item.t)
+        recording.warnings += watcher.freezes.warnings(recording.name, recording.start)
 
     yield from watching() if recording.start else cached(recording, watching(), after_frame)
 

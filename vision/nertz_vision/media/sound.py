@@ -1,7 +1,7 @@
-"""Sound, reduced to the one thing that the referee hears: how loud it is."""
+"""Sound, in short windows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,19 +14,23 @@ SAMPLE_RATE = 24_000
 
 @dataclass(frozen=True, slots=True)
 class Loudness:
-    """The mean power of the window that starts at `t` seconds, in decibels relative to full scale."""
+    """The mean power of the window that starts at `t` seconds, in decibels relative to full scale.
+
+    Until it has been listened to for words, it also has its `samples`, in mono at `rate`.
+    """
 
     t: float
     decibels: float
+    samples: NDArray[np.float32] | None = field(default=None, compare=False, repr=False)
+    rate: int = field(default=0, compare=False, repr=False)
 
 
 class LoudnessMeter:
     """Cuts blocks of samples into windows, on a grid that starts at time zero. Sound before that is dropped."""
 
     def __init__(self) -> None:
-        self._window = 0
-        self._energy = 0.0
-        self._count = 0
+        self._window = self._rate = 0
+        self._parts: list[NDArray[np.float32]] = []
 
     def add(self, t: float, samples: NDArray[np.float32], rate: int) -> list[Loudness]:
         """Take samples from -1 to 1, shaped (length, channels) and starting at `t`; return the windows they finish."""
@@ -38,16 +42,15 @@ class LoudnessMeter:
             if window > self._window:
                 finished += self.flush()
                 self._window = window
-            part = samples[start:stop]
-            self._energy += float(np.vdot(part, part))
-            self._count += part.size
-            start = stop
+            self._parts.append(samples[start:stop])
+            self._rate, start = rate, stop
         return finished
 
     def flush(self) -> list[Loudness]:
         """Finish the window in progress. Digital silence is no sound, and gives no window."""
-        energy, count = self._energy, self._count
-        self._energy, self._count = 0.0, 0
-        if count == 0 or not 10 ** (SILENCE_DECIBELS / 10) < energy / count < math.inf:
+        parts, self._parts = self._parts, []
+        power = sum(float(np.vdot(part, part)) for part in parts) / max(sum(part.size for part in parts), 1)
+        if not 10 ** (SILENCE_DECIBELS / 10) < power < math.inf:
             return []
-        return [Loudness(self._window * WINDOW_SECONDS, 10 * math.log10(energy / count))]
+        mono = np.concatenate([part.mean(1) for part in parts])
+        return [Loudness(self._window * WINDOW_SECONDS, 10 * math.log10(power), mono, self._rate)]

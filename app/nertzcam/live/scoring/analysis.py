@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from nertz_vision.hearing import Listener
 from nertz_vision.media import Frame, Loudness
 from nertz_vision.sightings import TableLost
 from nertz_vision.watcher import Watcher
@@ -46,6 +47,7 @@ class Analysis:
         """The referee rests while the table is checked, so that the cards laid out for that are in no hand."""
         self.log = SightingLog()
         self._decks, self._session, self._watcher = decks, session, Watcher(decks.recognizer)
+        self._listener = Listener(decks.calls)
         self._lock = threading.Lock()
         self._due, self._cost, self._is_behind = 0.0, 0.0, is_behind
         self._unwatched: Segment | None = None
@@ -113,9 +115,10 @@ class Analysis:
             else:
                 self.scorer.now = item.t
         elif isinstance(item, Loudness) and self.is_refereeing:
-            self.log.add([item])
+            self.log.add(sightings := self._listener.hear(item))
             with self._lock:
-                self.scorer.feed(item)
+                for sighting in sightings:
+                    self.scorer.feed(sighting)
 
     def finish(self) -> None:
         """The pictures have run out, so the hand in play is over."""
@@ -178,5 +181,6 @@ class Analysis:
             self._watcher, self.scorer = Watcher(self._decks.recognizer), Scorer(self._session, t)
 
     def _learn(self) -> None:
-        if not self._session.current.record.demo:  # The bots' decks are not the household's.
+        if not self._session.current.record.demo:  # The bots' decks and voices are not the household's.
             self._decks.learn_from_play(self.scorer.referee)
+            self._listener.learn(self.scorer.referee.game())

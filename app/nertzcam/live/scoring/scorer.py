@@ -84,8 +84,10 @@ class Scorer:
 
     def feed(self, sighting: Sighting) -> None:
         """Every live sighting reaches the referee through here."""
-        if isinstance(sighting, Loudness | Word):
+        if isinstance(sighting, Loudness):
             self._shouts.hear(sighting)
+        elif isinstance(sighting, Word):
+            self._shouts.hear_word(sighting, self.now)
         self.referee.feed(sighting)
         if isinstance(sighting, Framing) and sighting.fresh:
             self.update(moved=True)

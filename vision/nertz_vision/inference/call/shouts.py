@@ -71,11 +71,12 @@ class ShoutDetector:
         self._word: dict[float, float] = {}
         self._searched = -math.inf
 
-    def hear(self, sound: Loudness | Word) -> None:
-        if isinstance(sound, Word):
-            if sound.chance > LIKELY_WORD:
-                self._word = {sound.t: max(sound.t, self._searched) + _SEARCH_SECONDS}
-            return
+    def hear_word(self, word: Word, now: float) -> None:
+        """Its verdict is due with the first picture after `now`, which may be ahead of the sound."""
+        if word.chance > LIKELY_WORD:
+            self._word = {word.t: math.nextafter(now, math.inf)}
+
+    def hear(self, sound: Loudness) -> None:
         self._recent.append(sound)
         if sound.t > self._searched + _SEARCH_SECONDS:
             self._searched = sound.t

@@ -1,0 +1,1 @@
+"""Rebuild the keyword spotter; run `python -m nertz_models.training.word --help`."""
