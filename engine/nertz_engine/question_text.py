@@ -15,7 +15,7 @@ _REASONS = {
     Doubt.LAKE_CUT_OFF: "some of the lake may be out of the picture",
     Doubt.GAP: "part of the hand went unseen",
     Doubt.JOINED_LATE: "the hand was under way when the camera first saw it",
-    Doubt.CAMERA_MOVED: "the camera moved during the hand",
+    Doubt.CAMERA_MOVED: "the camera was moved or covered during the hand",
     Doubt.HARD_TO_FOLLOW: "the cards were hard to follow",
     Doubt.SORT_DISAGREES: "the cards that were sorted out after the hand do not match the plays",
     Doubt.SPREAD_UNCLEAR: "some that were laid out may be hidden, so slide them further apart",

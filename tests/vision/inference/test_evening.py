@@ -22,6 +22,12 @@ def test_a_stall_is_an_event_and_the_burn_is_neither_a_play_nor_a_foul(tabletop)
     assert not hand.flags
 
 
+def test_a_gap_in_the_pictures_is_no_stall(tabletop):
+    table = tabletop().deal().move("1c0", "L1").wait(1)
+    table.t += 60
+    assert not [event for event in table.wait(1).finish().hand.events if isinstance(event, Stall)]
+
+
 @pytest.mark.parametrize(("change_places", "same_backs"), [(False, False), (True, False), (False, True)])
 def test_seats_keep_their_totals_wherever_their_decks_go(tabletop, change_places, same_backs):
     table = tabletop()

@@ -28,7 +28,7 @@ class BlindSpot(Enum):
     GAP = "Much of the hand went unseen"
     SEAT_UNSEEN = "Many lake cards came from nowhere in view; a seat may be out of the picture"
     LAKE_CUT_OFF = "The lake reaches the edge of the picture, so some of it may be out of view"
-    CAMERA_MOVED = "The camera moved during the hand, and the table was lost; fix the camera so that it stays put"
+    CAMERA_MOVED = "The table was lost during the hand, as when the camera is moved or covered"
     NO_CALL = "No call was seen, so these are the counts so far"
     SORT_DISAGREES = "The cards that were laid out are more than the plays allow"
 

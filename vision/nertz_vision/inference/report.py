@@ -78,7 +78,9 @@ class HandReport:
         yield from self._called()
         yield from (spot.note(self._played) for spot in account.blind_spots)
         if times := [draft.t for draft in self._plays if draft.target is not None and draft.t < ended]:
-            yield from stalls(times, hand.table, ended, is_over=ended < hand.evidence.now)
+            for stall in stalls(times, hand.table, ended, is_over=ended < hand.evidence.now):
+                if not hand.evidence.lost_track(Span(stall.t, stall.until or ended)):
+                    yield stall
 
     def _doubts(self) -> Iterator[Question]:
         account = self._account
