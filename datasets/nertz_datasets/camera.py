@@ -1,7 +1,5 @@
 """What a camera and a living room do to a picture of a table."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

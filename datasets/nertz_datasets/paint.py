@@ -1,7 +1,5 @@
 """Lay sprites on a picture. A sprite is BGRA with premultiplied alpha, so that its edge stays clean when warped."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

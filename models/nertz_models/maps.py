@@ -1,7 +1,5 @@
 """The detector's output: a stack of maps with one cell for every few pixels, and how a pose is written in it."""
 
-from __future__ import annotations
-
 import cmath
 import math
 

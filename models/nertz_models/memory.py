@@ -1,7 +1,5 @@
 """What the readers have been taught about one household's decks, on top of their training."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

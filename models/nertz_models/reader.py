@@ -1,7 +1,5 @@
 """Name a card from a straightened crop of its face or of one index."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial

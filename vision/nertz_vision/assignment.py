@@ -1,7 +1,5 @@
 """Match two sets one to one, at the least total cost."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment

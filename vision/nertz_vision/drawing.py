@@ -1,7 +1,5 @@
 """Mark what was seen on a picture, for people to check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import cv2

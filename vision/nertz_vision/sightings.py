@@ -3,8 +3,6 @@
 Times are seconds. Positions are on the table, in card widths, and stay the same when the camera moves.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from enum import IntEnum

@@ -4,8 +4,6 @@ The file is gzipped lines of JSON: a header, then one sighting to a line. Crops 
 Format 2 adds words to format 1.
 """
 
-from __future__ import annotations
-
 import gzip
 import json
 import zlib

@@ -1,7 +1,5 @@
 """Find where wrong scores come from, by giving the referee the truth about one thing at a time."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Mark a report against the truth. Both are in the form that `score --json` prints."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Simulate the errors of the networks, without running them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What a watcher would report of a staged game, worked out from its geometry. No pixel is drawn."""
 
-from __future__ import annotations
-
 import cmath
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple

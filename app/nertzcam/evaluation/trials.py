@@ -1,7 +1,5 @@
 """Trials of the referee on games whose truth is known: simulated, filmed or bundled."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

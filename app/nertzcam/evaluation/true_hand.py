@@ -1,7 +1,5 @@
 """One hand's truth, set beside the inference's view of it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

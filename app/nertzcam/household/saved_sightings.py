@@ -1,7 +1,5 @@
 """What was seen in recordings, kept so that other rules or an answer need not watch them again."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress

@@ -1,7 +1,5 @@
 """Read the file in which people answer the referee's questions."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """A copy of a recording with what the referee saw drawn on it."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Referee a recording from its first frame to its last."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 

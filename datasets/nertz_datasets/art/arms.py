@@ -1,7 +1,5 @@
 """Arms as sprites, at one pixel to the millimetre, with the fingers pointing up."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

@@ -1,7 +1,5 @@
 """Heads and shoulders from above, at about one pixel to the millimetre."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

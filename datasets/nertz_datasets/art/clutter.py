@@ -1,7 +1,5 @@
 """Things on a table that are not cards, as sprites at one pixel to the millimetre."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

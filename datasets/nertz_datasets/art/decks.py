@@ -1,7 +1,5 @@
 """A deck as sprites: printed faces and a back, cut from one paper."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import cv2

@@ -1,7 +1,5 @@
 """Print the faces of a deck in a random house style."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

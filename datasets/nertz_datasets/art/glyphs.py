@@ -1,7 +1,5 @@
 """Suit signs and lettering, as grey masks cropped to their ink."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path

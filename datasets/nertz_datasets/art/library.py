@@ -1,7 +1,5 @@
 """Choose art at random, from a folder or from the project's own drawing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Things that a detector might take for a playing card or for the table, as sprites at one pixel to the millimetre."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

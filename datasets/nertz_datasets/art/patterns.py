@@ -1,7 +1,5 @@
 """Draw card backs, table tops and cloth."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

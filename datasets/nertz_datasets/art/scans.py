@@ -1,7 +1,5 @@
 """A folder of 52 card pictures, named like `10H.webp`, and the parts that printed decks can borrow from it."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A short, tidy game with one slide-under in it, which needs no art from outside the project."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

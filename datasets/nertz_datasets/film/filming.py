@@ -1,7 +1,5 @@
 """Film a staged game."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from pathlib import Path
 

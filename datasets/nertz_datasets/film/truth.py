@@ -1,7 +1,5 @@
 """What really happened in a staged game, in the form that `nertzcam score --json` reports it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 

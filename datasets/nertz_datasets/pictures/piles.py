@@ -1,7 +1,5 @@
 """The ways in which people leave cards lying. Lengths are in millimetres, about the pile's own origin."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

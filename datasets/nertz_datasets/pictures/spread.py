@@ -1,7 +1,5 @@
 """Pictures of chosen cards in chosen places, for tests and measurements."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 

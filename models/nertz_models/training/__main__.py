@@ -1,7 +1,5 @@
 """One command renders the examples, trains a network and exports it. Run it again to resume."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated

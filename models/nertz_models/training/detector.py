@@ -1,7 +1,5 @@
 """The detector: an Ultralytics network, its augmentation, its targets and its loss."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import cv2

@@ -1,7 +1,5 @@
 """Turn rendered pictures into training examples, and keep them on disk in shards."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Write a trained network in the forms that the project keeps."""
 
-from __future__ import annotations
-
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory

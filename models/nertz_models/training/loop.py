@@ -1,7 +1,5 @@
 """The training loop that all the networks share."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from dataclasses import dataclass

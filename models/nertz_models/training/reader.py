@@ -1,7 +1,5 @@
 """The readers, one for whole faces and one for indices: their network, their augmentation and their loss."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import cv2

@@ -1,7 +1,5 @@
 """Examples for the readers from real photos, whose labels are boxes. The shipped detector supplies the poses."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """How one table calls, whatever its word. Each call is kept as 288 numbers, and not as sound."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Hear the word as it is said."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict, deque
 

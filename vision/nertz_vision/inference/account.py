@@ -1,7 +1,5 @@
 """The likeliest account of a hand as it stands, with its doubts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Reasons for which no count in a hand can be sure, however well its plays fit."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from enum import Enum

@@ -3,8 +3,6 @@
 A cost is a negative log chance: one more makes a hypothesis e times less likely.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What is in doubt about a hand, and why. The engine decides from this what to ask, and words it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """All that was seen and heard of one hand, before any of it is explained."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Whether the evidence proves a foul. The engine says what would be one, and the rest become notes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 

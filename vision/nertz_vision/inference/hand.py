@@ -1,7 +1,5 @@
 """Follow one hand from its deal to its sweep, and settle each search as it goes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 

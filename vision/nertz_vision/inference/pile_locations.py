@@ -1,7 +1,5 @@
 """Where each pile of a hand lay in the picture, for zooming in on a play."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 

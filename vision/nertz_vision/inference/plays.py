@@ -1,7 +1,5 @@
 """Write the chosen outcomes down as the engine's plays, at times that keep each pile's changes in order."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence

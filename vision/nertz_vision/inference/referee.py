@@ -1,7 +1,5 @@
 """Take sightings one at a time, and have an account of the game at any moment."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """An account of a hand, written down as the engine's values: deals, plays, notes, questions and counts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """When things happened, as far as can be told."""
 
-from __future__ import annotations
-
 from nertz_vision.inference.costs import COSTS, Features, clamp
 from nertz_vision.tracking import Span
 

@@ -1,7 +1,5 @@
 """When each card was visible in some places."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

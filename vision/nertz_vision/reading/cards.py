@@ -1,7 +1,5 @@
 """Gather the faces and indices that were read into physical cards."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Look again along each row of indices, stretched. At its usual scale the detector runs close indices together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import compress
 

@@ -1,7 +1,5 @@
 """Tell one card from two by its corners. A card of odd shape, or with its middle hidden, is often found twice."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import combinations

@@ -3,8 +3,6 @@
 Elsewhere two indices that lie close and read alike are one that was found twice. In a row they are two cards.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Tell whether a picture is mirrored, as those of many webcams and front cameras are."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

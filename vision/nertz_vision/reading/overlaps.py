@@ -1,7 +1,5 @@
 """Tell which of two overlapping cards lies on the other."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import combinations, permutations
 

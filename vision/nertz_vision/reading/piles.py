@@ -1,7 +1,5 @@
 """Sort the cards of one picture into piles, each from its most covered card to its top."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The networks, put to work on one picture."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import cv2

@@ -1,7 +1,5 @@
 """How cards lie in relation to each other."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Find cards when no one has said how large they are."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

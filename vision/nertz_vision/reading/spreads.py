@@ -4,8 +4,6 @@ However a spread bends, each card's index lies a short step inward of the last o
 Two spreads that touch do so with their outlines, not with their rows of indices, so following the rows parts them.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

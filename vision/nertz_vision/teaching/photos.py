@@ -1,7 +1,5 @@
 """Cut examples from pictures in which people have said what the cards are."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The cards that were put down, taken from tracks as they end."""
 
-from __future__ import annotations
-
 from bisect import insort
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Grids of cells over the table."""
 
-from __future__ import annotations
-
 import cv2
 
 from nertz_models.pose import Image, Vector, scaling

@@ -3,8 +3,6 @@
 Both kinds of description start with three numbers for colour, and are scaled so that plain distance compares them.
 """
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

@@ -1,7 +1,5 @@
 """Work out from the cards in one frame where the table lies in it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from statistics import median
 

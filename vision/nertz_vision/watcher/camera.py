@@ -1,7 +1,5 @@
 """Follow the table in the picture as the camera drifts, is knocked or is turned."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property

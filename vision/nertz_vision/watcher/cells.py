@@ -1,7 +1,5 @@
 """Measure the cells of a thumbnail. Colours are in log units, so that a change of light shifts them all alike."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 

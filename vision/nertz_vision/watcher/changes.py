@@ -1,7 +1,5 @@
 """Choose where to look, by what has changed since each cell was last looked at. Looks are most of the work."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray

@@ -1,7 +1,5 @@
 """Tell a picture that has frozen from a table that is still. Once compressed, both repeat their frames."""
 
-from __future__ import annotations
-
 from nertz_vision.media.file_reader import clock
 from nertz_vision.watcher.motion import Motion
 

@@ -1,7 +1,5 @@
 """Run the networks on one part of a frame."""
 
-from __future__ import annotations
-
 import math
 
 import cv2

@@ -1,7 +1,5 @@
 """Tell from a thumbnail of each frame what moves, and what hides the table."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray

@@ -1,7 +1,5 @@
 """Watch a table whose place in the picture is known: decide where and when to look, and notice when it is lost."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Find the table in a series of frames, measure it better as cards are laid, and find it anew if it is lost."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from collections.abc import Iterator

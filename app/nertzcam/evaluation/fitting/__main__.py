@@ -1,7 +1,5 @@
 """Fit `costs.json` to simulated hands, films and recordings that people have checked."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterator

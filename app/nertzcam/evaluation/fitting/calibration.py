@@ -1,7 +1,5 @@
 """Whether decisions come true as often as their chances say."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 

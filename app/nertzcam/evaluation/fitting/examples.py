@@ -1,7 +1,5 @@
 """Referee a game whose truth is known, and make a training example of each decision on the way."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Training examples about the plays, the fouls and the counts, from the account of a finished hand."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Find the costs under which the right options are likeliest."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Where the camera points, and how that changes as it drifts, or is knocked or twisted."""
 
-from __future__ import annotations
-
 import math
 
 import cv2

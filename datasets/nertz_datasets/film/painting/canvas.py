@@ -1,7 +1,5 @@
 """The table with the cards that lie still on it, repainted only where they have changed."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The decks for one film, each with backs of its own, and as yellowed and bent as the look has them."""
 
-from __future__ import annotations
-
 import copy
 
 import cv2

@@ -1,7 +1,5 @@
 """What the camera and the light do to each picture."""
 
-from __future__ import annotations
-
 import math
 
 import cv2

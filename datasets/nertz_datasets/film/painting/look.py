@@ -1,7 +1,5 @@
 """The camera, the room and the microphone."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Paint any moment of a staged game."""
 
-from __future__ import annotations
-
 import cmath
 import math
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The art for one film: its room and people."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import cv2

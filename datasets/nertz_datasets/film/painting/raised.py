@@ -1,7 +1,5 @@
 """Paint people who rise above the table, and the shadows that they cast on it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

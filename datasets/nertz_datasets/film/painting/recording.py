@@ -1,7 +1,5 @@
 """Write frames and sound as an MP4 file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What the microphone hears: the room, cards landing, talk and shouts. The voices say no words."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Animate one hand: each of the bots' actions becomes a seat's gestures."""
 
-from __future__ import annotations
-
 import cmath
 import math
 from collections.abc import Sequence

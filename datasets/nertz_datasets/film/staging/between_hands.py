@@ -1,7 +1,5 @@
 """What is done between hands: the sweep, the sort, the shuffle and the deal. Each step returns its end time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """The one or two people at a seat, and which of their hands does what."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

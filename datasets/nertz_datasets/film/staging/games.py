@@ -1,7 +1,5 @@
 """Games chosen at random: the seats, the rules, the pace and the home."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Where lake piles are started, and how cards land on them."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The table's shape, and the part of it that each seat takes up. Lengths are in millimetres."""
 
-from __future__ import annotations
-
 import cmath
 import math
 from dataclasses import dataclass, replace

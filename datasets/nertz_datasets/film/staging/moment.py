@@ -1,7 +1,5 @@
 """Everything on and over the table at one time, as plain values."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from enum import IntEnum, StrEnum
 from typing import NamedTuple

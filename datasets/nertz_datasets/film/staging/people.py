@@ -1,7 +1,5 @@
 """Players, and how their hands and bodies move."""
 
-from __future__ import annotations
-
 import cmath
 import math
 from collections.abc import Callable

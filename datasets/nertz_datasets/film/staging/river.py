@@ -1,7 +1,5 @@
 """How a seat's columns lie: fanned unevenly, wandering, and squeezed when they outgrow their room."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

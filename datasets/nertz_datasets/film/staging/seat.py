@@ -1,7 +1,5 @@
 """The gestures with which a seat plays."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

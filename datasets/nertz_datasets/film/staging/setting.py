@@ -1,7 +1,5 @@
 """What differs from home to home, leaving aside how it looks to a camera."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from enum import StrEnum
 

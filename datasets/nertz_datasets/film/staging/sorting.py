@@ -1,7 +1,5 @@
 """The sort after a hand: Nertz piles are counted, and the lake is dealt out to its owners, who count it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

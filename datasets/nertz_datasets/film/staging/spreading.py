@@ -1,7 +1,5 @@
 """A seat lays its Nertz pile or its lake cards out face up, in ribbons or arcs, to be counted."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The cards while a game is being staged: where each one is, and every move that took it there."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """How much time a player has around each action."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from typing import NamedTuple

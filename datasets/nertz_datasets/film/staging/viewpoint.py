@@ -1,7 +1,5 @@
 """Which parts of the table people hide from a camera, or shade from a lamp."""
 
-from __future__ import annotations
-
 import cmath
 import math
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """When people speak up, and how loudly."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Stage a whole game: its deals, its hands, and the sort and the sweep between them."""
 
-from __future__ import annotations
-
 import cmath
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """One command records the voices, mixes the scenes, trains the head and exports. Run it again to resume."""
 
-from __future__ import annotations
-
 import warnings
 from pathlib import Path
 from typing import Annotated

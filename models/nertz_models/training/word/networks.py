@@ -1,7 +1,5 @@
 """The spotter's two networks, and the head's loss."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import onnx

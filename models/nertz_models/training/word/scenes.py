@@ -1,7 +1,5 @@
 """Half a minute at a table: words and real talk in changed voices, across a room, over chatter and cards."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Synthetic speakers. No recording of "Nertz" exists, so these say it, and the words that it must not be taken for."""
 
-from __future__ import annotations
-
 import json
 import subprocess
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """When cards moved, as plainly seen, with no search for what the moves were."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Choose the call: a Nertz pile is empty, someone speaks, and play stops. No one of the three is enough."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Measure the evidence for a call at one moment: play stopping, a voice, and an empty Nertz pile."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """List the calls that may have been made: each seat that may be out, at each voice and at regular times."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

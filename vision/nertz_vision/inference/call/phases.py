@@ -1,7 +1,5 @@
 """Which phase a hand is in. Nothing else decides when its play ends."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """Find voices by their loudness, and tell which of them said the word."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections import deque

@@ -1,7 +1,5 @@
 """Times when play stopped with no fair call: a stall, or a call that was made too soon."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Gather the unknowns that compete for something that a hand has just one of, and list their joint outcomes."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What the rest of the hand says of where a card came from. Each of a deck's cards is in one place at a time."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 

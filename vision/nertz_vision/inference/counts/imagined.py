@@ -1,7 +1,5 @@
 """The evidence that a card which a search found was never played. It may have been misread, or taken back."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What spreads add to the hand that was followed: the owners of cards by name, and bounds on the counts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Whether a card that was played at about the moment of the call counts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """All that may be true of each card that was put down: who played it and from where, or that no one did."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The cards that were put down, each with where it may have come from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

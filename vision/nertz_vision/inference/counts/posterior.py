@@ -1,7 +1,5 @@
 """The likeliest outcome of each unknown, and the rivals that leave a seat's counts open."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Each seat's counts: what people, its spreads and the sight of its Nertz pile say of them, and how they are stated."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Keep what was measured of each card that has settled, so that an account costs about the same all through a hand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from nertz_vision.inference.counts.groups import narrowed

@@ -1,7 +1,5 @@
 """Where at a seat a card could have come from, by what was seen there at about the time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A play that no one saw leave or land, or one that was counted twice over. It is a rival to every seat's counts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import product

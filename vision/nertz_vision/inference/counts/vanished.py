@@ -1,7 +1,5 @@
 """Cards that seemed to leave a seat. If no placement is theirs, each was misread or was played out of sight."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 

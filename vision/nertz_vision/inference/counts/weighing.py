@@ -1,7 +1,5 @@
 """Weigh each placement's origins by the whole hand, and by what its plain plays teach of the arms and the decks."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """The lake's piles and their cards, as its search has worked them out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A beam search for the lake's piles, card by card. Whose each card is comes later."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Turn the tracklets of the lake's places into steps for the lake's search."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

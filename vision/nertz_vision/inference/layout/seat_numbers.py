@@ -1,7 +1,5 @@
 """Keep each seat's number from hand to hand, by where it sits and by the backs of its cards."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

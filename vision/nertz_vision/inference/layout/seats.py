@@ -1,7 +1,5 @@
 """Find the seats: a row of piles that is used like a river, and the Nertz pile beside it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What each place on the table is for: a seat's column, Nertz pile or waste, the lake, or nothing known."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from statistics import median

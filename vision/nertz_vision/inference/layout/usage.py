@@ -1,7 +1,5 @@
 """How a place has been used, which says what kind of pile lies there."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Tell decks apart by their paper and print, as far as that is seen to work at this table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import product
 

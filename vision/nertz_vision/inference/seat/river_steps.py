@@ -1,7 +1,5 @@
 """Turn the tracklets of a seat's columns into steps for the river's search."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto

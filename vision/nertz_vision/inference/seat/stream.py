@@ -1,7 +1,5 @@
 """A seat's stream, as it shows on the waste. It comes round in the same order until a card is played from it."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 
 from nertz_engine import DECK, Rules

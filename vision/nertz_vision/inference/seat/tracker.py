@@ -1,7 +1,5 @@
 """Follow one seat's cards: its river, its Nertz pile and its stream."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

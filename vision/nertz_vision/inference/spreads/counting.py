@@ -1,7 +1,5 @@
 """How many cards a spread holds. It shows a lower bound: cards stick together, and indices are missed or imagined."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from functools import reduce

@@ -1,7 +1,5 @@
 """A table that sorts the lake face up shows each owner's cards one by one. That names them, but cannot count them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 
 from nertz_vision.inference.spreads.layings import clusters

@@ -1,7 +1,5 @@
 """The tops of the lake's piles name every card in it, so the seats' spreads can be checked with no play seen."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence

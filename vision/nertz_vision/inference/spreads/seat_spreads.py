@@ -1,7 +1,5 @@
 """Say whose each laying is, and whether it is a Nertz pile, lake cards or neither."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
