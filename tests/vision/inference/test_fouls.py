@@ -35,6 +35,13 @@ def test_a_slot_that_may_have_been_open_out_of_sight_gives_a_note(tabletop):
     assert Foul.SLIDE_UNDER in [note.kind for note in hand.notes]
 
 
+def test_a_card_that_was_found_behind_a_column_only_after_the_slot_was_filled_accuses_no_one(tabletop):
+    table = tabletop().deal().move("1c0", "L1").turn(1, "9C")
+    table.piles["1w"] = ["JD"]
+    table.wait(2).move("1n", "1c0").wait(1).piles["1c1"].insert(0, "9C")
+    assert not table.wait(4).finish().flags
+
+
 @pytest.mark.parametrize(
     ("card", "target", "foul"),
     [("2C", "L1", Foul.ILLEGAL_LAKE), ("3S", "L1", Foul.ILLEGAL_LAKE), ("7D", "1c1", Foul.ILLEGAL_RIVER)],
@@ -97,3 +104,8 @@ def test_a_play_that_begins_after_the_word_is_flagged_and_does_not_count(tableto
     hand = table.wait(0.3).move("1c0", "L1").wait(6).hand()
     assert hand.fouls == [(1, Foul.PLAY_AFTER_CALL, "AS")]
     assert hand.counts[1][:2] == (0, 3)
+
+
+def test_a_play_just_after_a_call_that_was_not_heard_accuses_no_one(tabletop):
+    table = tabletop(sound=False).deal().turn(1, "4D").play_out()
+    assert not table.wait(1).move("1c0", "L1").wait(12).hand().flags

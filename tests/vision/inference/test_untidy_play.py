@@ -28,11 +28,12 @@ def test_a_pile_pushed_or_tidied(tabletop, pile, push):
     assert_nothing_came_of_it(table.wait(1).finish())
 
 
-def test_a_card_that_pauses_in_a_hand_above_its_pile_is_played_only_when_it_lands(tabletop):
+@pytest.mark.parametrize("held", [0.3, 0], ids=["fingers seen", "fingers missed"])
+def test_a_card_that_pauses_in_a_hand_above_its_pile_is_played_only_when_it_lands(tabletop, held):
     table = tabletop().deal().move("1c0", "L1").turn(1, "2S")
     lifted = table.piles.pop("1w")
     table.wait(0.3).hidden = {"L1"}
-    table.wait(0.3).imagine("L1", "2S", 0.1, by=(0, -0.5), held=0.3).hidden = set()
+    table.wait(0.3).imagine("L1", "2S", 0.1, by=(0, -0.5), held=held).hidden = set()
     table.wait(4).piles["1w"] = lifted
     landed = table.wait(3).t
     hand = table.move("1w", "L1").finish()

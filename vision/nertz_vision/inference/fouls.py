@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from nertz_engine import Foul
-from nertz_vision.inference.call.choice import FoundCall
+from nertz_vision.inference.call.choice import RUN_ON_SECONDS, FoundCall
 from nertz_vision.inference.costs import COSTS, Features, clamp
 from nertz_vision.inference.counts.posterior import Chosen
 from nertz_vision.inference.deck import ACES
@@ -79,6 +79,7 @@ def as_foul(
             "looks": clamp(math.log1p(looks), 3),
             "read twice, with a margin": clamp(margin, 3) if is_plain else 0,
             "from another column": change.source is not None,
+            "the river changed while it was overlooked": _may_have_come_earlier(draft, cards),
         }
     elif isinstance(card := subject, LakeCard):
         margin = lake_margin(card) if card.wrong else _skipped_by(card, chosen)
@@ -94,8 +95,15 @@ def as_foul(
 
 
 def _how_late(t: float, call: FoundCall) -> float:
-    """The cost of the call having come after that moment."""
-    return -math.log(max(call.chance_after(t), _SURELY_LATE))
+    """The cost of the call having come after that moment. One that was not heard may be timed much too soon."""
+    return -math.log(max(call.chance_after(t if call.voice else t - RUN_ON_SECONDS), _SURELY_LATE))
+
+
+def _may_have_come_earlier(draft: PlayDraft, cards: SeatCards) -> bool:
+    """Whether another card came to the river between this one's leaving and its being found. It may have fitted then."""
+    left = draft.left.latest + _CONFUSED_SECONDS / 2 if draft.left else math.inf
+    others = (landing.change.when for landing in cards.river.landings if landing is not draft.landing)
+    return any(left < other.latest < draft.when.earliest for other in others)
 
 
 def _skipped_by(card: LakeCard, chosen: Sequence[Chosen]) -> float:

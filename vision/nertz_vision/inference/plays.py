@@ -48,9 +48,9 @@ class PlayDraft:
         (hidden, shown), left = self.when, self.left
         origin = self.chosen.outcome.origin if self.chosen else None
         self.t = origin.landed if origin else min(max(hidden, shown - _SETTLE_SECONDS), hidden + 2 * _CARRY_SECONDS)
-        if left and left.latest < hidden - _OVERLOOKED_SECONDS and isinstance(self.target, Behind):
-            self.t = left.latest  # Its index is easy to overlook, so its leaving tells the time better.
-        elif left and was_overlooked(left, self.when):
+        # The index of a card that went behind a column is easy to overlook, so its leaving tells the time better.
+        is_tucked = left and left.latest < hidden - _OVERLOOKED_SECONDS and isinstance(self.target, Behind)
+        if left and (is_tucked or was_overlooked(left, self.when)):
             self.t = left.latest + _CARRY_SECONDS / 2
         self.lifted = left.earliest if left else None
 

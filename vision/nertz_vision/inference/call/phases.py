@@ -103,7 +103,8 @@ class Phases:
         self._thinned_at = min(self._thinned_at, now) if showing < _SWEPT_SHARE * self._most_faces else math.inf
         if now < self._thinned_at + _SWEPT_SECONDS:
             return now > self._evidence.opened + _LONGEST_HAND_SECONDS
-        self.gathered = min(self.gathered, self._whole_at)
+        # A long hand thins the table too, so a call that has stood keeps the plays before it.
+        self.gathered = min(self.gathered, max(self._whole_at, self.call.t + RUN_ON_SECONDS if self.call else 0))
         return True
 
     def is_dealt_again(self) -> bool:

@@ -15,6 +15,7 @@ _COSTS = COSTS["lake search"]
 _PUSH_REACH = 3.0  # In card widths.
 _OVER = 0.8  # A card that is put down this near to another covers much of it.
 _OVERLAP_SECONDS = 1.0
+_PAUSE_SECONDS = 1.0
 
 
 @dataclass(slots=True)
@@ -72,8 +73,11 @@ def _place_steps(place: Place, tracklets: list[Tracklet], seats_showed: Visibili
 
 
 def _was_held_over(tracklet: Tracklet, tops: Sequence[Tracklet]) -> bool:
-    """Whether a card only paused in a hand above a pile, whose top showed before it and went on showing after it."""
-    return not tracklet.let_go and any(
+    """Whether a card only paused in a hand above a pile, whose top showed before it and went on showing after it.
+
+    The fingers are often missed, so a card that was gone again at once need not have been seen in them.
+    """
+    return (not tracklet.let_go or tracklet.gone < tracklet.first + _PAUSE_SECONDS) and any(
         top.first < tracklet.first and tracklet.gone + _OVERLAP_SECONDS < top.last
         for top in tops
         if math.dist(top.at, tracklet.at) < _OVER
