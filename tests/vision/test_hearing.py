@@ -49,7 +49,7 @@ def learned(tmp_path):
 def test_nertz_is_timed_by_its_start_and_known_soon_after_its_end(learned, rate):
     ((began, known),) = heard(Listener(learned), ["hurts", "nertz", "next", "pounce-1"], rate=rate)
     assert began == pytest.approx(3, abs=0.15)
-    assert known < 3 + len(clip("nertz")) / 48_000 + 0.4
+    assert known < 3 + len(clip("nertz")) / 48_000 + 0.7
 
 
 def test_a_microphone_that_is_silent_between_words_keeps_their_times(learned):

@@ -6,7 +6,8 @@ from collections import defaultdict, deque
 import av
 import numpy as np
 
-from nertz_engine import Call, Game, Question, Topic
+from nertz_engine import Call, Game, Question
+from nertz_engine.topics import CALL_TOPICS
 from nertz_models.pose import Vector
 from nertz_models.spotter import RATE, STEP, Spotter, Step
 from nertz_vision.hearing.learned import LearnedCalls
@@ -16,7 +17,6 @@ from nertz_vision.sightings import Sighting, Word
 HEARD = 0.5
 """The chance from which a word counts as heard. Less likely ones are given out too, as weak evidence."""
 
-_CALL_TOPICS = Topic.CALLER, Topic.CALLED
 _LEAST_CHANCE, _CERTAIN = 0.1, 0.9
 _PEAK_SECONDS = 0.1  # How long a word waits for a better step.
 _SAME_WORD_SECONDS = 0.5
@@ -54,7 +54,7 @@ class Listener:
         """Learn the call of the last hand, which is over, if the referee has no doubt that it was the call."""
         events = game.hands[-1].events if game.hands else ()
         called = max((event.t for event in events if isinstance(event, Call)), default=-math.inf)
-        is_doubted = any(isinstance(event, Question) and event.topic in _CALL_TOPICS for event in events)
+        is_doubted = any(isinstance(event, Question) and event.topic in CALL_TOPICS for event in events)
         if called > self._called + _CALL_SECONDS and not is_doubted:
             self._called = called
             after = np.array([step.t for step in self._steps]) - self._called - _CALL_SECONDS
