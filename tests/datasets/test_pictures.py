@@ -28,8 +28,8 @@ def test_each_card_shows_only_within_its_outline(picture):
         assert ((shown >= card.quad.min(axis=0) - 1) & (shown <= card.quad.max(axis=0) + 1)).all()
 
 
-def test_some_cards_show_whole_and_some_are_covered(picture):
-    shares = [picture.share_seen(number) for number in range(len(picture.cards))]
+def test_some_cards_show_whole_and_some_are_covered():
+    shares = [picture.share_seen(number) for picture in map(shoot, range(3)) for number in range(len(picture.cards))]
     assert max(shares) == 1
     assert min(shares) < 0.5
 

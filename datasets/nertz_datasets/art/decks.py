@@ -21,7 +21,7 @@ class Deck:
     ) -> None:
         self.size_mm = _BRIDGE_MM if rng.random() < 0.3 else _POKER_MM
         self.four_indices = four_indices
-        self._print = faces
+        self.print = faces
         self._printed: dict[Card, Image] = {}
         self._paper = any_colour(rng, 236, 252)
         self._fading = rng.uniform(0, 0.14)
@@ -30,7 +30,7 @@ class Deck:
 
     def face(self, card: Card) -> Image:
         if card not in self._printed:
-            self._printed[card] = self.cut(self._print(card))
+            self._printed[card] = self.cut(self.print(card))
         return self._printed[card]
 
     def cut(self, print_on_white: Image) -> Image:

@@ -8,7 +8,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from nertz_datasets.art import faces, patterns
+from nertz_datasets.art import faces, novelties, patterns
 from nertz_datasets.art.arms import make_arm
 from nertz_datasets.art.bodies import draw_head, draw_shoulders
 from nertz_datasets.art.clutter import draw_clutter
@@ -47,8 +47,7 @@ class Art:
         """Any deck; a `plain` one, if it has to be drawn, has English letters in two corners."""
         if self.scans and rng.random() < 0.45:
             return self.scanned_deck(rng, _any(rng, list(self.scans)))
-        lenders = [scans for scans in self.scans.values() if scans.lends_parts]
-        signs = _any(rng, lenders).signs if lenders and rng.random() < 0.7 else suit_signs(rng)
+        lenders, signs = self._lenders(), self._signs(rng)
         style = faces.any_style(rng, self.typeface(rng), signs, plain=plain)
         lender = _any(rng, lenders) if lenders and rng.random() < 0.93 else None
         shuffled = rng.random() < 0.5
@@ -67,6 +66,17 @@ class Art:
             return faces.print_face(card, style, court, np.random.default_rng([seed, DECK.index(card)]))
 
         return Deck(face, self._back(rng), rng, style.four_indices)
+
+    def novelty_deck(self, rng: np.random.Generator) -> Deck:
+        """A deck in unusual colours, or with giant indices, or both."""
+        if rng.random() < 0.76:
+            usual = self.deck(rng)
+            return Deck(novelties.reinked(usual.print, rng), self.novelty_back(rng), rng, usual.four_indices)
+        giant = novelties.giant_faces(faces.any_style(rng, self.typeface(rng), self._signs(rng)), rng)
+        return Deck(novelties.reinked(giant, rng) if rng.random() < 0.15 else giant, self._back(rng), rng, False)
+
+    def novelty_back(self, rng: np.random.Generator) -> Image:
+        return novelties.draw_novelty_back(rng, self.typeface(rng), self._signs(rng))
 
     def scanned_deck(self, rng: np.random.Generator, name: str) -> Deck:
         scans = self.scans[name]
@@ -103,7 +113,12 @@ class Art:
         return draw_clutter(rng, self.typeface(rng))
 
     def joker(self, rng: np.random.Generator, deck: Deck) -> Image:
-        lenders = [scans for scans in self.scans.values() if scans.lends_parts]
+        """Or a card with a suit that is not French, which must not be named either."""
+        if rng.random() < 0.25:
+            style = faces.any_style(rng, self.typeface(rng), [lettering(_any(rng, "O#$@%XUZ"), self.typeface(rng))] * 4)
+            card = Card(int(rng.integers(1, 11)), _any(rng, list(Suit)))
+            return deck.cut(faces.print_face(card, style, deck.print, rng))
+        lenders = self._lenders()
         figure = _any(rng, lenders).court(Card(11, _any(rng, list(Suit)))) if lenders and rng.random() < 0.4 else None
         return deck.cut(faces.print_joker(rng, self.typeface(rng), figure))
 
@@ -111,6 +126,13 @@ class Art:
         if self._fonts and rng.random() < 0.93:
             return Typeface(_any(rng, self._fonts), int(rng.random() < 0.4))
         return Typeface(None, int(rng.integers(1, 3)))
+
+    def _lenders(self) -> list[Scans]:
+        return [scans for scans in self.scans.values() if scans.lends_parts]
+
+    def _signs(self, rng: np.random.Generator) -> list[Image]:
+        lenders = self._lenders()
+        return _any(rng, lenders).signs if lenders and rng.random() < 0.7 else suit_signs(rng)
 
     def _back(self, rng: np.random.Generator) -> Image:
         if self._backs and rng.random() < 0.55:

@@ -11,7 +11,8 @@ _WHITE = (245.0, 245.0, 245.0)
 
 
 def draw_lookalike(rng: np.random.Generator, typeface: Typeface) -> Image:
-    return (_chips, _chips, _chips, _other_game, _other_game, _sign, _napkin)[rng.integers(7)](rng, typeface)
+    kinds = (_chips, _chips, _chips, _other_game, _other_game, _sign, _napkin, _keys, _slogan)
+    return kinds[rng.integers(len(kinds))](rng, typeface)
 
 
 def _chips(rng: np.random.Generator, typeface: Typeface) -> Image:
@@ -63,6 +64,25 @@ def _sign(rng: np.random.Generator, typeface: Typeface) -> Image:
             words = lettering(f"{any_word(rng)} {any_word(rng)}", typeface)
             ink(sign, words, (width / 2, height * y), (0.85 * width, 0.25 * height), pen)
     return opaque(sign)
+
+
+def _keys(rng: np.random.Generator, typeface: Typeface) -> Image:
+    """A keyboard or a remote control, which has light letters on black as a dark deck does."""
+    pitch, rows, columns = int(rng.integers(13, 24)), int(rng.integers(3, 7)), int(rng.integers(5, 16))
+    shade, pen = rng.uniform(5, 50), any_colour(rng, 90)
+    board = np.full((rows * pitch + 8, columns * pitch + 8, 3), shade * rng.uniform(0.3, 2), np.uint8)
+    for row, column in np.ndindex(rows, columns):
+        key = board[5 + row * pitch :, 5 + column * pitch :][: pitch - 3, : pitch - 3]
+        key[:] = shade
+        ink(key, lettering(any_word(rng)[0], typeface), (pitch * 0.4, pitch * 0.4), (pitch * 0.3, pitch * 0.4), pen)
+    return opaque(board)
+
+
+def _slogan(rng: np.random.Generator, typeface: Typeface) -> Image:
+    """Large letters printed on the cloth."""
+    word, height = any_word(rng), int(rng.uniform(20, 70))
+    letters = cv2.resize(lettering(word, typeface), (int(height * 0.8 * len(word)), height))
+    return sprite_of(np.full((*letters.shape, 3), (_WHITE, any_colour(rng))[rng.integers(2)], np.uint8), letters)
 
 
 def _napkin(rng: np.random.Generator, _: Typeface) -> Image:

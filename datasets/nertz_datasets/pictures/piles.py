@@ -17,14 +17,14 @@ class Laid:
 def any_pile(rng: np.random.Generator) -> list[Laid]:
     """One pile, or a few side by side, from the most covered card to the top one."""
     kinds = (_single, _column, _row, _heap, _squared, _fan, _cascade, _face_down)
-    return kinds[rng.choice(len(kinds), p=(0.09, 0.17, 0.13, 0.16, 0.08, 0.2, 0.12, 0.05))](rng)
+    return kinds[rng.choice(len(kinds), p=(0.1, 0.19, 0.13, 0.15, 0.08, 0.15, 0.11, 0.09))](rng)
 
 
 def small_pile(rng: np.random.Generator) -> list[Laid]:
-    if rng.random() < 0.4:
-        return _fan(rng, most=8)
+    if rng.random() < 0.35:
+        return _fan(rng, most=8) if rng.random() < 0.25 else _column(rng, most=6)
     below = Laid(rng.normal(0, 4), rng.uniform(-28, 6), rng.normal(0, 0.12), rng.random() < 0.8)
-    return [below, Laid(0, 0, 0)] if rng.random() < 0.4 else [Laid(0, 0, 0)]
+    return [below, Laid(0, 0, 0)] if rng.random() < 0.4 else [Laid(0, 0, 0, rng.random() < 0.88)]
 
 
 def ribbon(rng: np.random.Generator, steps: Sequence[float], bend: float = 0) -> list[Laid]:
@@ -42,8 +42,8 @@ def _single(_: np.random.Generator) -> list[Laid]:
     return [Laid(0, 0, 0)]
 
 
-def _column(rng: np.random.Generator) -> list[Laid]:
-    count = int(rng.integers(2, 8))
+def _column(rng: np.random.Generator, most: int = 8) -> list[Laid]:
+    count = int(rng.integers(2, most))
     step, mess = rng.uniform(13, 34), rng.uniform(0.2, 1) ** 2
     hidden = int(rng.integers(count)) if rng.random() < 0.15 else 0
     x = np.cumsum(rng.normal(0, 4 * mess, count))

@@ -87,7 +87,9 @@ class Studio:
         return Picture(bgr, table.cards, table.uppermost, table.decoys)
 
     def _any_deck(self) -> Deck:
-        deck = self._art.deck(self._rng)
+        deck = self._art.novelty_deck(self._rng) if self._rng.random() < 0.38 else self._art.deck(self._rng)
+        if self._rng.random() < 0.15:
+            deck.back = deck.cut(self._art.novelty_back(self._rng))
         if self._rng.random() < 0.15:
             deck.size_mm = self._rng.uniform(*_ODD_WIDTHS_MM), self._rng.uniform(86, 100)
         return deck

@@ -88,7 +88,8 @@ class DetectorLoss:
         surfaces, owners = (
             layer[row : row + _CELLS, column : column + _CELLS].transpose(2, 0, 1) for layer in (surfaces, owners)
         )
-        tint = np.eye(3, 4) * np.exp(rng.normal(0, 0.12)) + rng.normal(0, (0.03, 0.03, 0.03, 3), (3, 4))
+        gains = np.exp(rng.normal(0, 0.12) + rng.laplace(0, 0.09) * np.array([[1], [0], [-1]]))
+        tint = np.eye(3, 4) * gains + rng.normal(0, (0.03, 0.03, 0.03, 3), (3, 4))
         picture = cv2.transform(picture[top : top + _CROP, left : left + _CROP], tint)
         if rng.random() < 0.4:
             picture = _creased(picture, surfaces[maps.SURFACES.index(maps.TABLE)], rng)

@@ -142,7 +142,7 @@ def _for_readers(
             crops.append((pose, part, DECK.index(pictured.card)))
         elif not pictured.card and (pictured.face_up or rng.random() < 0.3):
             crops.append((pose, part, NOT_A_CARD))
-        if part is Part.FACE and rng.random() < 0.35:
+        if not part.is_index and rng.random() < 0.35:
             crops.extend(_false_finds(pose, indices, rng))
     for quad in picture.decoys:
         crops.append((_pose_at(Part.FACE, UNIT_SQUARE, quad), Part(int(rng.choice([0, 0, 2]))), NOT_A_CARD))
