@@ -100,7 +100,7 @@ def _how_late(t: float, call: FoundCall) -> float:
 
 
 def _may_have_come_earlier(draft: PlayDraft, cards: SeatCards) -> bool:
-    """Whether another card came to the river between this one's leaving and its being found. It may have fitted then."""
+    """Whether the river changed between this card's leaving and its being found, so that it may have fitted."""
     left = draft.left.latest + _CONFUSED_SECONDS / 2 if draft.left else math.inf
     others = (landing.change.when for landing in cards.river.landings if landing is not draft.landing)
     return any(left < other.latest < draft.when.earliest for other in others)
