@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import signal
 import threading
 import time
 from contextlib import ExitStack
@@ -44,6 +45,18 @@ def _eventually(condition):
 @pytest.fixture(scope="session")
 def eventually():
     return _eventually
+
+
+@pytest.fixture
+def signals_heeded():
+    """A job in the background ignores these signals, and so would the programs that it starts.
+
+    `preexec_fn` cannot undo that: a child that runs Python after a fork hangs as it frees another thread's PyAV scaler.
+    """
+    before = {stop: signal.signal(stop, signal.default_int_handler) for stop in (signal.SIGINT, signal.SIGHUP)}
+    yield
+    for stop, handler in before.items():
+        signal.signal(stop, handler)
 
 
 class PacedVideo(VideoFile):

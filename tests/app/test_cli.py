@@ -90,6 +90,7 @@ def test_ctrl_c_while_the_program_is_still_loading(tmp_path):
         ("demo", signal.SIGINT),
     ],
 )
+@pytest.mark.usefixtures("signals_heeded")
 def test_ctrl_c_in_mid_work_leaves_no_file_behind_and_spoils_none(
     command, stop, demo_video, tmp_path, home, eventually
 ):
@@ -103,7 +104,6 @@ def test_ctrl_c_in_mid_work_leaves_no_file_behind_and_spoils_none(
         env={**os.environ, "TMPDIR": str(folder)},
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # A job in the background may ignore it.
     ) as process:
         eventually(lambda: [*folder.rglob("*.part"), *home.glob("watched/*")])
         process.send_signal(stop)

@@ -46,11 +46,12 @@ def one_line(*command):
 
 @pytest.mark.slow
 @posix_only
+@pytest.mark.usefixtures("signals_heeded")
 def test_bare_nertzcam_opens_the_page_turns_away_a_second_and_stops_on_ctrl_c(launch, connect, eventually, tmp_path):
     opened = tmp_path / "opened"
     browser = f"{sys.executable} -c 'import sys; open(sys.argv[1], \"w\").write(sys.argv[2])' {opened} %s"
     environment = {**os.environ, "BROWSER": browser}
-    process, url = launch(*NERTZCAM, env=environment, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process, url = launch(*NERTZCAM, env=environment)
     assert eventually(lambda: opened.exists() and opened.read_text()) == url
     assert "<title>nertzcam</title>" in connect(url).get("/").text
     assert "Another nertzcam is already using" in one_line(*SERVE, "0")

@@ -95,10 +95,9 @@ def test_the_reserve_is_given_up_to_save_a_hand(home, scripted):
 def test_history_can_be_exported_from_a_full_disk(home, scripted, tmp_path):
     with Session(home) as session:
         scripted.start(session, ["Ann"]).type_in((9, 0))
+    limited = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "sh"]  # The export fits, but no page of the store does.
     done = subprocess.run(
-        [sys.executable, "-B", "-m", "nertzcam", "export", tmp_path / "all.csv"],
-        # The export fits in this, but no page of the store does.
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+        [*limited, sys.executable, "-B", "-m", "nertzcam", "export", tmp_path / "all.csv"],
         capture_output=True,
         check=False,
     )
