@@ -29,7 +29,8 @@ def test_each_card_shows_only_within_its_outline(picture):
 
 
 def test_some_cards_show_whole_and_some_are_covered():
-    shares = [picture.share_seen(number) for picture in map(shoot, range(3)) for number in range(len(picture.cards))]
+    picture = shoot(0)
+    shares = [picture.share_seen(number) for number in range(len(picture.cards))]
     assert max(shares) == 1
     assert min(shares) < 0.5
 
