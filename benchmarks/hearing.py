@@ -10,9 +10,9 @@ import typer
 
 from nertz_models.runtime import WEIGHTS
 from nertz_models.spotter import RATE, Spotter
-from nertz_vision.hearing import HEARD, LearnedCalls, Listener
+from nertz_vision.hearing import LearnedCalls, Listener
 from nertz_vision.media import Loudness, LoudnessMeter
-from nertz_vision.sightings import Word
+from nertz_vision.sightings import LIKELY_WORD, Word
 
 UNLEARNED = LearnedCalls(Path("no such file"))
 
@@ -27,7 +27,7 @@ def samples_of(path: Path) -> np.ndarray:
 def words_in(samples: np.ndarray, head: Path) -> int:
     """A recording may be cut off at the word's end, so silence is added."""
     heard = Listener(UNLEARNED, Spotter(head)).hear(Loudness(0, 0, np.pad(samples, (0, RATE // 2)), RATE))
-    return sum(isinstance(one, Word) and one.chance >= HEARD for one in heard)
+    return sum(isinstance(one, Word) and one.chance >= LIKELY_WORD for one in heard)
 
 
 def share_of_a_core(seconds: int = 30) -> float:

@@ -8,9 +8,9 @@ import pytest
 from scipy.signal import resample_poly
 
 from nertz_engine import Call, Game, Hand, Question, Seat, Topic
-from nertz_vision.hearing import HEARD, LearnedCalls, Listener
+from nertz_vision.hearing import LearnedCalls, Listener
 from nertz_vision.media import LoudnessMeter
-from nertz_vision.sightings import Word
+from nertz_vision.sightings import LIKELY_WORD, Word
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -29,7 +29,7 @@ def heard(listener, names, start=0, rate=48_000, noise=0.002):
         (one.t, window.t + 0.05)
         for window in LoudnessMeter().add(start, np.float32(sound)[:, None], rate)
         for one in listener.hear(window)
-        if isinstance(one, Word) and one.chance >= HEARD
+        if isinstance(one, Word) and one.chance >= LIKELY_WORD
     ]
 
 

@@ -135,6 +135,10 @@ class TableLost:
     t: float
 
 
+LIKELY_WORD = 0.5
+"""The chance from which a word counts as heard. Less likely ones are given out too, as weak evidence."""
+
+
 @dataclass(frozen=True)
 class Word:
     """Someone began to say "Nertz" at `t`, with this `chance`. It is given out only once the word is over."""

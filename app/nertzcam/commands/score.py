@@ -25,10 +25,9 @@ def score(
     force: Force = False,
 ) -> None:
     """Score a recorded game, and flag its fouls."""
-    from nertz_vision.hearing import HEARD
     from nertz_vision.inference import Referee
     from nertz_vision.media import Recording, VideoWriter, chapters_of
-    from nertz_vision.sightings import Sighting, Word
+    from nertz_vision.sightings import LIKELY_WORD, Sighting, Word
     from nertzcam.household.home import open_recognizer
     from nertzcam.output.progress import progress_bar, warn
     from nertzcam.output.scoreboard import print_scoreboard
@@ -48,7 +47,7 @@ def score(
         heard = []
 
         def note(sighting: Sighting) -> None:
-            if isinstance(sighting, Word) and sighting.chance >= HEARD:
+            if isinstance(sighting, Word) and sighting.chance >= LIKELY_WORD:
                 heard.append(sighting.t)
             if writer:
                 drawing.note(sighting)

@@ -1,6 +1,6 @@
 """Sound in, words out."""
 
 from nertz_vision.hearing.learned import LearnedCalls
-from nertz_vision.hearing.listener import HEARD, Listener
+from nertz_vision.hearing.listener import Listener
 
-__all__ = ["HEARD", "LearnedCalls", "Listener"]
+__all__ = ["LearnedCalls", "Listener"]

@@ -1,7 +1,7 @@
 """Hear the word as it is said."""
 
 import math
-from collections import defaultdict, deque
+from collections import deque
 
 import av
 import numpy as np
@@ -12,10 +12,8 @@ from nertz_models.pose import Vector
 from nertz_models.spotter import RATE, STEP, Spotter, Step
 from nertz_vision.hearing.learned import LearnedCalls
 from nertz_vision.media.sound import WINDOW_SECONDS, Loudness
-from nertz_vision.sightings import Sighting, Word
-
-HEARD = 0.5
-"""The chance from which a word counts as heard. Less likely ones are given out too, as weak evidence."""
+from nertz_vision.media.track import resampler
+from nertz_vision.sightings import LIKELY_WORD, Sighting, Word
 
 _LEAST_CHANCE, _CERTAIN = 0.1, 0.9
 _PEAK_SECONDS = 0.1  # How long a word waits for a better step.
@@ -30,7 +28,7 @@ class Listener:
 
     def __init__(self, learned: LearnedCalls, spotter: Spotter | None = None) -> None:
         self._learned, self._spotter = learned, spotter or Spotter()
-        self._resamplers = defaultdict[int, av.AudioResampler](lambda: av.AudioResampler("flt", "mono", RATE))
+        self._resample = resampler("mono", RATE)
         self._steps = deque[Step](maxlen=_KEPT_SECONDS * RATE // STEP)
         self._best: Step | None = None
         self._end = self._to_beat = 0.0
@@ -46,7 +44,7 @@ class Listener:
             self._end = window.t + WINDOW_SECONDS
             frame = av.AudioFrame.from_ndarray(window.samples[None], "flt", "mono")
             frame.sample_rate = window.rate
-            for block in self._resamplers[window.rate].resample(frame):
+            for block in self._resample(frame):
                 sightings += self._spot(block.to_ndarray().ravel(), self._end)
         return sightings
 
@@ -74,5 +72,5 @@ class Listener:
             if (best := self._best) and (best.chance > _CERTAIN or step.t > best.t + _PEAK_SECONDS):
                 words.append(Word(round(max(best.began, 0), 2), round(best.chance, 3)))
                 # A word is given out once, unless it was weak at first and is then heard.
-                self._best, self._said, self._to_beat = None, best.t, HEARD if best.chance < HEARD else 1
+                self._best, self._said, self._to_beat = None, best.t, LIKELY_WORD if best.chance < LIKELY_WORD else 1
         return words

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from nertz_vision.inference.call.activity import MoveKind, PileMove, count_begun
 from nertz_vision.inference.call.choice import RUN_ON_SECONDS, STILL_SECONDS
-from nertz_vision.inference.call.shouts import LIKELY_WORD, Voice
+from nertz_vision.inference.call.shouts import Voice
 from nertz_vision.inference.costs import Features, clamp
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.seat.nertz_pile import NertzPile, NertzTop
+from nertz_vision.sightings import LIKELY_WORD
 from nertz_vision.tracking import Span
 
 SURE_TOP_WEIGHT = 5.0  # The weight of a Nertz top that was surely there.

@@ -10,10 +10,9 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from nertz_vision.media.sound import Loudness
-from nertz_vision.sightings import Word
+from nertz_vision.sightings import LIKELY_WORD, Word
 from nertz_vision.tracking import Span
 
-LIKELY_WORD = 0.5
 _WINDOWS_A_WORD = 6  # A card's snap is shorter.
 _LEAST_RISE = 3.5  # In decibels.
 _LEAST_SHOUT = 9.0

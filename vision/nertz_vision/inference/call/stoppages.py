@@ -9,10 +9,10 @@ from typing import NamedTuple
 from nertz_engine import Stall
 from nertz_vision.inference.call.activity import count_begun, moves
 from nertz_vision.inference.call.choice import STILL_SECONDS, FoundCall
-from nertz_vision.inference.call.shouts import LIKELY_WORD
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.seat.nertz_pile import NertzPile
 from nertz_vision.inference.seat.tracker import SeatTracker
+from nertz_vision.sightings import LIKELY_WORD
 from nertz_vision.tracking import Span
 
 _NEARLY_OUT = 3  # Nertz cards, of which the camera may have missed one.
