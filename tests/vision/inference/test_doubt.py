@@ -85,3 +85,18 @@ def test_a_lake_card_that_came_in_a_gap_is_in_doubt_and_the_nertz_piles_are_not(
     hand = table.finish()
     assert [(score.lake_range, score.nertz_range) for score in hand.scores] == [((4, 5), (0, 0)), ((1, 2), (3, 3))]
     assert {question.topic for question in hand.questions} == {Topic.LAKE}
+
+
+def test_an_ace_that_is_carried_over_a_waste_has_not_gone_missing(tabletop):
+    table = tabletop().deal(first="AH 9S 7D AD / 2H 3H 4H").move("1c0", "L6").turn(1, "JD").turn(1, "7H")
+    table.turn(1, "AD").piles["1w"].pop()
+    hand = table.wait(0.3).move("0c3", "L2").finish()
+    assert not any("edge of the picture" in note.text for note in hand.notes)
+
+
+def test_what_is_guessed_to_fill_a_long_gap_is_noted_against_no_one(tabletop):
+    def play_on(table):
+        table.piles |= {"L1": ["AS", "9S"], "0c1": ["9S", "QH"], "1c1": ["8H", "2D"]}
+
+    hand = tabletop().deal().move("1c0", "L1").unwatched(40, play_on).wait(3).finish()
+    assert (hand.fouls, [note.text for note in hand.notes if note.seat is not None]) == ([], [])

@@ -6,6 +6,7 @@ from enum import Enum
 
 from nertz_engine import Note
 from nertz_vision.inference.call.choice import FoundCall
+from nertz_vision.inference.counts.placements import Origin
 from nertz_vision.inference.counts.posterior import Chosen
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.lake.piles import LakeCard
@@ -14,6 +15,7 @@ from nertz_vision.tracking import Span
 
 _MOST_FROM_NOWHERE = 0.25  # The share of lake cards that may come from no seat in view.
 _PRIOR_CARDS = 8  # Added to the number of lake cards, so that a few such in a short hand prove nothing.
+_CARRY_SECONDS = 2.5
 # In card widths.
 _HALF_A_CARD = 0.7
 _NEXT_PILE = 1.6
@@ -26,7 +28,7 @@ class BlindSpot(Enum):
     GAP = "Much of the hand went unseen"
     SEAT_UNSEEN = "Many lake cards came from nowhere in view; a seat may be out of the picture"
     LAKE_CUT_OFF = "The lake reaches the edge of the picture, so some of it may be out of view"
-    CAMERA_MOVED = "The table was lost during the hand, as when the camera is moved or covered"
+    CAMERA_MOVED = "The table was lost during the hand; fix the camera in place, and keep its lens clear"
     NO_CALL = "No call was seen, so these are the counts so far"
     SORT_DISAGREES = "The cards that were laid out are more than the plays allow"
 
@@ -51,18 +53,26 @@ def blind_spots(
     from_nowhere = sum(card.rested and not (origin and origin.left) for card, origin in lake)
     rested = [card.at for card, _ in lake if card.rested and not card.depth]
     room = min((float(evidence.framing.to_edge(at)) for at in rested), default=math.inf)
-    owned = {(origin.seat, card.card) for card, origin in lake if origin}
     holds = {
         BlindSpot.JOINED_LATE: was_under_way,
         BlindSpot.GAP: evidence.lost_track(played),
         BlindSpot.SEAT_UNSEEN: from_nowhere > _MOST_FROM_NOWHERE * (len(lake) + _PRIOR_CARDS),
-        BlindSpot.LAKE_CUT_OFF: room < _HALF_A_CARD or (room < _NEXT_PILE and _has_ace_vanished(table, owned)),
+        BlindSpot.LAKE_CUT_OFF: room < _HALF_A_CARD or (room < _NEXT_PILE and _has_ace_vanished(table, lake)),
         BlindSpot.CAMERA_MOVED: evidence.lost_at < played.latest + 1,
         BlindSpot.NO_CALL: not call,
     }
     return [spot for spot in BlindSpot if holds.get(spot)]
 
 
-def _has_ace_vanished(table: Sequence[SeatCards], in_lake: set[tuple[int, int]]) -> bool:
+def _has_ace_vanished(table: Sequence[SeatCards], lake: Sequence[tuple[LakeCard, Origin | None]]) -> bool:
+    """One that landed in view just afterwards has not, whoever is taken to have played it."""
     aces = ((seat, *ace) for seat, cards in enumerate(table) for ace in cards.aces_last_on_waste())
-    return any(shown.let_go and (seat, ace) not in in_lake for seat, ace, shown in aces)
+    return not all(
+        any(
+            (origin and origin.seat == seat) or 0 < card.when.latest - shown.last < _CARRY_SECONDS
+            for card, origin in lake
+            if card.card == ace
+        )
+        for seat, ace, shown in aces
+        if shown.let_go
+    )

@@ -27,12 +27,11 @@ class HandReport:
         drafts = draft_plays(account.posterior.chosen, account.table, account.lateness.call_t)
         self._plays = {draft: draft.play(account.numbers) for draft in drafts}
         self._deals = tuple(map(self._deal, range(len(account.table))))
-        numbered = zip(account.numbers, account.seats, strict=True)
-        out = tuple(Count(number, nertz_left=0) for number, counts in numbered if counts.is_out)
-        events: tuple[Event, ...] = (*self._plays.values(), *self._called())
-        self._replay = Replay(
-            Hand(self._deals, events, out, start=self._played.earliest), account.tracker.rules, (), ()
-        )
+        self._replay = self._replayed()
+        # What fills a long gap is guesswork. A guess that breaks the rules is left out, and not noted against a seat.
+        while guesses := [draft for draft in self._illegal() if self._is_in_long_gap(draft)]:
+            self._plays = {draft: play for draft, play in self._plays.items() if draft not in guesses}
+            self._replay = self._replayed()
 
     def hand(self) -> Hand:
         """A foul that the evidence does not prove is marked doubtful, so it becomes a note."""
@@ -47,22 +46,34 @@ class HandReport:
     @cached_property
     def fouls(self) -> list[tuple[PlayDraft, Foul, Features]]:
         """The plays that the engine takes for fouls, each with the evidence that it was one."""
-        account, drafts = self._account, {id(play): draft for draft, play in self._plays.items()}
-        kinds = {
+        account, kinds = self._account, self._illegal()
+        odd = [draft for draft in self._plays if draft.target is None or (draft in kinds and not draft.chosen)]
+        context = odd, account.posterior.chosen, account.table, account.call, account.lake_margin
+        return [(draft, kind, as_foul(draft, kind, *context)) for draft, kind in kinds.items()]
+
+    def _replayed(self) -> Replay:
+        numbered = zip(self._numbers, self._account.seats, strict=True)
+        out = tuple(Count(number, nertz_left=0) for number, counts in numbered if counts.is_out)
+        hand = Hand(self._deals, (*self._plays.values(), *self._called()), out, start=self._played.earliest)
+        return Replay(hand, self._account.tracker.rules, (), ())
+
+    def _illegal(self) -> dict[PlayDraft, Foul]:
+        drafts = {id(play): draft for draft, play in self._plays.items()}
+        return {
             drafts[id(entry.event)]: kind
             for entry in self._replay.judged
             if entry.judgement.verdict is Verdict.ILLEGAL and isinstance(entry.event, Play)
             if isinstance(kind := entry.judgement.kind, Foul)
         }
-        odd = [draft for draft in self._plays if draft.target is None or (draft in kinds and not draft.chosen)]
-        context = odd, account.posterior.chosen, account.table, account.call, account.lake_margin
-        return [(draft, kind, as_foul(draft, kind, *context)) for draft, kind in kinds.items()]
+
+    def _is_in_long_gap(self, draft: PlayDraft) -> bool:
+        evidence, around = self._account.tracker.evidence, _around(draft)
+        return evidence.unwatched(around) > 0 and evidence.lost_track(Span(0, around.latest))
 
     def _is_flagged(self, draft: PlayDraft, features: Features) -> bool:
         """A gap in the pictures accuses no one."""
-        evidence, (hidden, shown) = self._account.tracker.evidence, draft.when
-        around = Span(hidden - _STOOD_SECONDS, shown + _STOOD_SECONDS)
-        if evidence.now <= around.latest or evidence.unwatched(around) or evidence.lost_track(Span(0, shown)):
+        evidence, around, until_seen = self._account.tracker.evidence, _around(draft), Span(0, draft.when.latest)
+        if evidence.now <= around.latest or evidence.unwatched(around) or evidence.lost_track(until_seen):
             return False
         return is_proved(features) and BlindSpot.SEAT_UNSEEN not in self._account.blind_spots
 
@@ -126,3 +137,7 @@ class HandReport:
             nertz_range=None if counts.knows_nertz else count.nertz_range,
             sure=not blind_spots or any(counts.spreads) or (counts.knows_lake and counts.knows_nertz),
         )
+
+
+def _around(draft: PlayDraft) -> Span:
+    return Span(draft.when.earliest - _STOOD_SECONDS, draft.when.latest + _STOOD_SECONDS)
