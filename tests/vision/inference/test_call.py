@@ -141,3 +141,10 @@ def test_a_call_made_before_the_last_card_is_picked_up_is_asked_about(tabletop):
     hand = table.shout(says_nertz=True).wait(0.7).move("0n", "L0").wait(10).hand()
     assert Topic.SHOUT in [question.topic for question in hand.questions]
     assert not hand.flags
+
+
+def test_a_cry_just_before_the_word_makes_no_one_late(tabletop):
+    table = tabletop().deal().play_out().shout().move("1c0", "L1", rest=0.2)
+    called_at = table.t
+    hand = table.shout(says_nertz=True).wait(5).hand()
+    assert (hand.call_t, hand.fouls) == (pytest.approx(called_at, abs=0.2), [])

@@ -51,14 +51,16 @@ def stopping_features(
 def sound_features(t: float, voice: Voice | None, voices: Sequence[Voice], has_sound: bool) -> Features:
     """Features for what was heard at `t`. The groans that follow a call are often louder than the call."""
     was_said = any(other.word and t - _ECHO_SECONDS < other.t < t for other in voices)
+    to_come = max((other.word for other in voices if t + _REACTION_SECONDS < other.t < t + _ECHO_SECONDS), default=0)
     if not voice:
-        return {"unheard": has_sound, "followed the word": was_said}
+        return {"unheard": has_sound, "followed the word": was_said, "the word came only later": to_come}
     loudest = max(other.decibels_over for other in voices)
     loud = [other.t for other in voices if other.is_shout and other.decibels_over > loudest - _AS_LOUD]
     return {
         "heard": 1,
         "the word": voice.word,
         "followed the word": was_said,
+        "the word came only later": 0 if voice.word else to_come,
         "quieter than the loudest voice": clamp(loudest - voice.decibels_over - _AS_LOUD / 2, 20) / 10,
         "a shout": t in loud,
         "followed another voice": any(t - _GROAN_SECONDS < other.t < t - _REACTION_SECONDS for other in voices),
