@@ -17,7 +17,7 @@ from nertz_models.pose import Image, Vector
 WEIGHTS = Path(__file__).with_name("weights")
 
 Network = Callable[[Image], Sequence[Vector]]
-"""From a batch of BGR pictures to the network's outputs. Several threads may call it at once."""
+"""From an input, such as a batch of BGR pictures, to the network's outputs. Several threads may call it at once."""
 
 _ACCELERATORS = ("CUDAExecutionProvider", "DmlExecutionProvider", "CoreMLExecutionProvider")
 _LEAST_GAIN = 1.5  # Timings wobble, and the choice should be the same at every start.
@@ -28,11 +28,11 @@ _LARGE_INPUT = 3_000_000  # In bytes. Finding the table takes 200 MB, which woul
 
 def open_network(path: Path, shapes: Sequence[tuple[int, ...]]) -> Network:
     """`shapes` are those of some usual inputs."""
-    network = _open(path, "CPUExecutionProvider")
+    network = open_on(path)
     for provider in _ACCELERATORS:
         if provider in onnxruntime.get_available_providers():
             with suppress(Exception):  # A driver may fail in any way, and the CPU is always enough.
-                network = better(network, _one_at_a_time(_open(path, provider)), shapes)
+                network = better(network, _one_at_a_time(open_on(path, provider)), shapes)
     return network
 
 
@@ -50,9 +50,9 @@ def better(trusted: Network, rival: Network, shapes: Sequence[tuple[int, ...]]) 
     return rival if same and seconds[1] * _LEAST_GAIN < seconds[0] else trusted
 
 
-def _open(path: Path, provider: str) -> Network:
+def open_on(path: Path, provider: str = "CPUExecutionProvider", threads: int = _THREADS) -> Network:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(os.cpu_count() or 1, _THREADS)
+    options.intra_op_num_threads = min(os.cpu_count() or 1, threads)
     options.inter_op_num_threads = 1
     # A spinning thread would take the core that the decoder needs.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -62,7 +62,8 @@ def _open(path: Path, provider: str) -> Network:
     session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=[provider])
     giving_back = onnxruntime.RunOptions()
     giving_back.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
-    return lambda pixels: session.run(None, {"pixels": pixels}, giving_back if pixels.size > _LARGE_INPUT else None)
+    name = session.get_inputs()[0].name
+    return lambda values: session.run(None, {name: values}, giving_back if values.size > _LARGE_INPUT else None)
 
 
 def _one_at_a_time(network: Network) -> Network:

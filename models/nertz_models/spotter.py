@@ -1,7 +1,5 @@
 """The keyword spotter: a front end that describes speech, and a small head that knows one word."""
 
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from nertz_models.pose import Vector
-from nertz_models.runtime import WEIGHTS
+from nertz_models.runtime import WEIGHTS, open_on
 
 RATE = 16_000
 FRAME, HOP = 400, 160
@@ -42,9 +40,9 @@ class Spotter:
     """Follows one stream of mono sound at `RATE`."""
 
     def __init__(self, head: Path = WEIGHTS / "word.onnx") -> None:
-        self._front, self._head = _open(WEIGHTS / "speech.onnx"), _open(head)
+        self._front, self._head = (open_on(path, threads=1) for path in (WEIGHTS / "speech.onnx", head))
         self._samples = np.zeros(_OVERLAP, np.float32)
-        self._features = self._front(spectra(np.zeros(_OVERLAP + HEAD_STEPS * STEP, np.float32)))
+        self._features = self._front(spectra(np.zeros(_OVERLAP + HEAD_STEPS * STEP, np.float32)))[0]
 
     def add(self, samples: Vector, end: float) -> list[Step]:
         """Take the samples that run up to the time `end`."""
@@ -52,10 +50,10 @@ class Spotter:
         count, spare = divmod(len(self._samples) - _OVERLAP, STEP)
         if count < _LEAST_STEPS:
             return []
-        new = self._front(spectra(self._samples[: _OVERLAP + count * STEP]))
+        (new,) = self._front(spectra(self._samples[: _OVERLAP + count * STEP]))
         self._samples = self._samples[count * STEP :]
         self._features = np.vstack([self._features[1 - HEAD_STEPS :], new])
-        log_odds, ages = self._head(self._features.T[None])[0]
+        log_odds, ages = self._head(self._features.T[None])[0][0]
         times = end - (spare + STEP * np.arange(count)[::-1]) / RATE
         sounds = np.hstack([self._features[HEAD_STEPS - 1 - ago :][:count, :EMBEDDING] for ago in (0, 4, 8)])
         sounds /= np.linalg.norm(sounds, axis=1, keepdims=True)
@@ -67,13 +65,3 @@ def spectra(samples: Vector) -> Vector:
     frames = np.lib.stride_tricks.sliding_window_view(samples, FRAME)[::HOP]
     power: Vector = np.square(abs(np.fft.rfft(frames * _WINDOW, 512)), dtype=np.float32)
     return power
-
-
-@cache
-def _open(path: Path) -> Callable[[Vector], Vector]:
-    import onnxruntime  # Only once `runtime` has turned its telemetry off.
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
-    return lambda values: session.run(None, {"input": values})[0]

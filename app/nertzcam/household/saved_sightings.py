@@ -16,7 +16,7 @@ from nertz_engine import InputError
 from nertz_vision.media import Chapter, Recording
 from nertz_vision.sightings import Sighting
 from nertz_vision.sightings_file import SUFFIX, SightingsWriter, load_sightings
-from nertzcam.household.home import home
+from nertzcam.household.home import calls_file, home
 
 MOST_RECORDINGS = 50
 
@@ -70,9 +70,9 @@ def _placeholders(chapters: Sequence[Chapter]) -> list[tuple[str, str]]:
 
 
 def _fingerprint(chapters: Sequence[Chapter]) -> str:
-    """A hash of the videos, and of all that watches them. A renamed file is known again."""
+    """A hash of the videos, and of all that watches and hears them. A renamed file is known again."""
     digest = hashlib.sha256(" ".join(library.__version__ for library in (av, cv2, np, onnxruntime)).encode())
-    for path in (*(chapter.path for chapter in chapters), *_code_and_weights()):
+    for path in (*(chapter.path for chapter in chapters), *_code_and_weights(), *filter(Path.exists, [calls_file()])):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     for chapter in chapters[1:]:
