@@ -22,15 +22,16 @@ def rebuild(
     embedding: Annotated[Path, typer.Option(help="Folder with embedding_model.onnx and melspectrogram.onnx.")],
     kokoro: Annotated[Path, typer.Option(help="Folder with model.onnx, tokenizer.json and voices/.")],
     talk: Annotated[Path, typer.Option(help="Folder of real speech, in mono, that has none of the words.")],
+    dictionary: Annotated[Path, typer.Option(help="A list of English words.")] = Path("/usr/share/dict/words"),
     run: Annotated[Path, typer.Option(help="Folder for examples, progress and results.")] = Path("runs"),
-    clips: Annotated[int, typer.Option(min=2, help="How often each synthesiser says each word.")] = 80,
-    scenes: Annotated[int, typer.Option(min=1, help="How many scenes of 30 s to train on.")] = 900,
-    minutes: Annotated[float, typer.Option(min=0.001)] = 2,
+    clips: Annotated[int, typer.Option(min=2, help="How often each synthesiser says each word.")] = 150,
+    scenes: Annotated[int, typer.Option(min=1, help="How many scenes of 30 s to train on.")] = 1900,
+    minutes: Annotated[float, typer.Option(min=0.001)] = 3,
 ) -> None:
     """Train the spotter, and write speech.onnx, and WORD.onnx for each word, in the run folder."""
     torch.set_num_threads(1)
     front, head = Front(embedding), Head(len(NEAR_WORDS))
-    record_all(run / "clips", kokoro, clips)
+    record_all(run / "clips", kokoro, clips, dictionary)
     features, ages = _examples(run, front, sorted(talk.iterdir()), scenes)
     front.spread, front.mean = torch.std_mean(features[..., ::20].float(), (0, 2))
     features.sub_(front.mean[:, None].half()).div_(front.spread.add_(0.01)[:, None].half())
@@ -54,7 +55,7 @@ def rebuild(
 
 def _examples(run: Path, front: Front, talk: list[Path], count: int) -> list[Tensor]:
     """Each scene's features, and the ages that `loss` takes."""
-    clips = {word: sorted((run / "clips" / word).rglob("*.wav")) for word in (*NEAR_WORDS, "others")}
+    clips = {word: sorted((run / "clips" / word).rglob("*.wav")) for word in (*NEAR_WORDS, "others", "any")}
     paths = [run / f"scene-{n}.pt" for n in range(count)]
     for n, path in enumerate(paths):
         if not path.exists():

@@ -30,7 +30,7 @@ def scene(
     """The samples, and where each of `clips` lies in them."""
     speech, said, at = np.zeros(2 * _LENGTH, np.float32), [], RATE
     while at < _LENGTH - 2 * RATE:
-        if word := rng.choice([*clips, *clips, "", "", "", ""]):
+        if word := rng.choice([*clips, *clips, *[""] * 6]):
             sound = _performed(_any(clips[word], rng), rng)
             said.append(Said(word, at, at + len(sound)))
         elif rng.random() < 0.25:
@@ -87,7 +87,8 @@ def _any(files: Sequence[Path], rng: np.random.Generator) -> Vector:
 
 def _excerpt(talk: Sequence[Path], seconds: float, rng: np.random.Generator) -> Vector:
     samples, length = _any(talk, rng), round(seconds * RATE)
-    return samples[rng.integers(max(1, len(samples) - length)) :][:length]
+    # Backwards, talk is still a real throat, and has runs of sounds that it lacked.
+    return samples[rng.integers(max(1, len(samples) - length)) :][:length][:: rng.choice([1, 1, -1])].copy()
 
 
 def _in_room(sound: Vector, rng: np.random.Generator) -> Vector:
