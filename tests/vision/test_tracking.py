@@ -12,10 +12,12 @@ from nertz_datasets.art.arms import arm_quad
 from nertz_datasets.paint import Shadow, paste, project
 from nertz_datasets.pictures.spread import lettered_deck, spread
 from nertz_engine import DECK, Card
+from nertz_models.pose import Part, Pose
 from nertz_vision.media import Frame
 from nertz_vision.reading.recognizer import CardRecognizer
-from nertz_vision.sightings import Cover, Framing, Look, Surface, TableLost
+from nertz_vision.sightings import CardDetection, Cover, Framing, Look, Surface, TableLost
 from nertz_vision.tracking import Arrivals, CardTracker
+from nertz_vision.tracking.tracklets import TrackletMatcher
 from nertz_vision.watcher import Watcher
 
 SIZE = (640, 480)
@@ -160,6 +162,16 @@ def test_two_copies_of_a_card_are_two_arrivals(recognizer):
     assert Scene(recognizer, AROUND).put("6H", (-45, 0)).put("6H", (45, 0)).finish() == ["6H", "6H"]
 
 
+def test_a_card_that_is_turned_up_is_seen_even_if_it_never_lies_still(recognizer):
+    scene = Scene(recognizer, AROUND | {None: MIDDLE})
+    scene.lying.append(card := Lying("5C", np.zeros(2)))
+    for _ in range(4):
+        card.at = card.at + 3
+        scene.wait(1 / FPS)
+    scene.lying.pop()
+    assert "5C" in [str(track.card) for track in scene.wait(1).tracker.tracks]
+
+
 def test_a_card_that_is_turned_up_arrives(recognizer):
     scene = Scene(recognizer, AROUND | {None: MIDDLE}).take().put("5C", MIDDLE)
     assert scene.finish() == ["5C"]
@@ -247,3 +259,11 @@ def test_someone_leaning_over_a_card_is_never_bare_table(recognizer, seed):
     assert Surface.TABLE not in {look.surface_at(scene.tracker.framing.middle) for look in looks}
     scene.body = None
     assert scene.wait(1).finish() == []
+
+
+def test_an_index_does_not_show_that_a_held_card_was_let_go():
+    pose, matcher = Pose(np.array([2.0, 2]), np.array([1.0, 0]), np.array([0, 1.42])), TrackletMatcher()
+    name, index = np.log(np.eye(52)[4] + 1e-9), (pose.point(*Part.INDEX.anchor),)
+    for t, (whole, held) in enumerate([(True, 0.3), (False, 0)]):
+        matcher.look(Look(t, (0, 0), np.zeros((12, 12), np.uint8), (CardDetection(pose, name, whole, index, held),)))
+    assert [(one.looks, one.let_go) for one in matcher.lying] == [(2, False)]

@@ -1,12 +1,12 @@
 """Find cards when no one has said how large they are."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from nertz_models.detector import Detector, Find
 from nertz_models.maps import CARD_WIDTH
-from nertz_models.pose import Image
+from nertz_models.pose import Image, Part
 
 FRAME_TO_CARD = 1.4
 """A card with a jumbo index seems this much too small if its printed frame is taken for its edge."""
@@ -17,13 +17,13 @@ _MOST_CARDS_ACROSS = 48
 _CLEAR_SCORE = 0.5
 
 
-def card_widths(detector: Detector, picture: Image) -> list[float]:
-    """The widths in pixels of the cards that are plain to see, smallest first."""
+def card_widths(detector: Detector, picture: Image, parts: Collection[Part] = tuple(Part)) -> list[float]:
+    """The widths in pixels of the cards whose `parts` are plain to see, smallest first."""
     height, width = picture.shape[:2]
     smallest = max(_SMALLEST_CARD, max(height, width) / _MOST_CARDS_ACROSS)
     votes: list[tuple[float, list[Find]]] = []
     for guess in _falling(min(height, width) / 1.6, smallest):
-        finds = [find for find in detector.detect(picture, guess).finds if _suits(find, guess)]
+        finds = [find for find in detector.detect(picture, guess).finds if find.part in parts and _suits(find, guess)]
         votes.append((sum(find.score**2 for find in finds), finds))
         # Smaller guesses cost the most, and are of no use once the best one is behind us.
         if votes[-1][0] < 0.3 * max(vote for vote, _ in votes) > 1:

@@ -231,7 +231,8 @@ def _update(tracklet: Tracklet, card: CardDetection, t: float) -> None:
     tracklet.was_missed = False
     if card.appearance is not None and len(tracklet.appearances) < _MOST_APPEARANCES:
         tracklet.appearances.append(card.appearance)
-    tracklet.let_go |= card.held < _HELD
+    # An index may be that of a card beneath, so it does not show that a whole card has come to rest.
+    tracklet.let_go |= card.held < _HELD and card.whole == tracklet.whole
     if tracklet.identity and card.log_chances is not None:
         tracklet.identity.add(card.log_chances, (1 if card.whole else 0.5) * (1 if card.held < _HELD else 0.6))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
-from nertz_models.pose import Pose, flipping
+from nertz_models.pose import Part, Pose, flipping
 from nertz_vision.media import Frame
 from nertz_vision.reading.cards import read_cards
 from nertz_vision.reading.mirror import is_mirrored
@@ -23,7 +23,8 @@ class Calibration:
 def calibrate(recognizer: CardRecognizer, frame: Frame) -> Calibration | None:
     """One face that can be read gives the scale. It takes a few to give the slant."""
     picture = frame.bgr()
-    if not (widths := card_widths(recognizer.detector, picture)):
+    # Lettering on a cloth passes for the indices of cards of any size.
+    if not (widths := card_widths(recognizer.detector, picture, [Part.FACE])):
         return None
     finds = recognizer.detector.detect(picture, median(widths)).finds
     finds = find_from_above(recognizer.detector, picture, finds) or finds

@@ -23,6 +23,11 @@ def colours_of(thumbnail: Image) -> Image:
     return cv2.log(cv2.resize(thumbnail, size, interpolation=cv2.INTER_AREA).astype(np.float32) + 12)
 
 
+def whiteness_of(colours: Image) -> Image:
+    whiteness: Image = np.minimum.reduce(cv2.split(colours))
+    return whiteness
+
+
 def detail_of(grey: Image) -> Image:
     """What is left of each pixel without the smooth part of the picture, about a middle of 128."""
     return cv2.addWeighted(grey, 1, cv2.blur(grey, (5, 5)), -1, 128)

@@ -4,9 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from nertz_models.pose import Image
 from nertz_vision.sightings import Cells, Surface
-from nertz_vision.watcher.cells import Window, copy_cells, is_recoloured, neighbours, quantile
+from nertz_vision.watcher.cells import Window, copy_cells, is_recoloured, neighbours, quantile, whiteness_of
 from nertz_vision.watcher.motion import Motion
 
 # In log units.
@@ -69,21 +68,16 @@ class Changes:
     def _like_paper(self) -> Cells:
         """The cells that are about as white as a card in this light, and are not just a pale table."""
         motion = self._motion
-        whiteness = _whiteness(motion.colour)
+        whiteness = whiteness_of(motion.colour)
         if len(paper := whiteness[motion.paper & ~motion.covered]) <= _FEW_CELLS:
             return np.ones(motion.shape, bool)
         paper_white = float(quantile(paper, 0.6))
         if paper_white > motion.usual_colour.min() + 2 * _WHITER:
-            stands_out = whiteness > _whiteness(motion.table_colour) + _WHITER
+            stands_out = whiteness > whiteness_of(motion.table_colour) + _WHITER
         else:
             stands_out = motion.altered  # On a white table, only its print and its edges show a card.
         like_paper: Cells = (whiteness > paper_white - _OFF_WHITE) & (stands_out | motion.paper | ~motion.known)
         return like_paper
-
-
-def _whiteness(colours: Image) -> Image:
-    whiteness: Image = np.minimum.reduce(cv2.split(colours))
-    return whiteness
 
 
 def _around(cells: Cells) -> list[Window]:

@@ -19,6 +19,7 @@ from nertz_vision.watcher.cells import (
     is_recoloured,
     neighbours,
     quantile,
+    whiteness_of,
 )
 
 # Of the picture's white. Lower catches a 5H becoming a 6H sooner, and wastes more looks on noise.
@@ -27,6 +28,8 @@ _MOST = 0.6
 _NEARLY_ALL = 0.75
 _NEARBY = (3 * CELLS, 3 * CELLS)
 _LONGEST_LEAN = 400  # In thumbnails, or about half a minute. What stays longer is a mat or a patch of sun.
+_TURNED_UP = 0.4  # How much whiter a face is than a back, in log units.
+_LEAST_OF_A_FACE = 4  # Of nine cells.
 _MOST_MOVING = 4  # Of nine cells. A finger that is leaving stirs a few; a card on its way stirs them all.
 
 
@@ -52,12 +55,13 @@ class Motion:
         self.change: Image = np.zeros(self.shape, np.uint8)
         """How far each cell's detail is from the last thumbnail's, in grey levels, before any `revise`."""
         self.moving = self.was_moving = self.covered = self.altered = np.zeros(self.shape, bool)
+        self._whitened = self._was_whitened = np.zeros(self.shape, bool)
         self.in_view, self._exposure = np.ones(self.shape, bool), np.zeros(3)
         self.usual_colour = self._median(self.colour)
         self._recoloured_for = np.zeros(self.shape, int)
 
     def update(self, thumbnail: Image, in_view: Cells) -> None:
-        self._previous, self.was_moving = self.detail, self.moving
+        self._previous, self.was_moving, self._was_whitened = self.detail, self.moving, self._whitened
         self.revise(thumbnail, in_view)
         self.change = self._change
 
@@ -71,7 +75,9 @@ class Motion:
         self.detail = detail_of(self.grey)
         self._contrast = contrast_of(self.detail)
         self._change = greatest_per_cell(cv2.absdiff(self.detail, self._previous)) * in_view
-        self.moving, self.altered = self._change > int(self._threshold), self.differs(self._table_detail)
+        self._whitened = self.paper & (whiteness_of(self.colour) > whiteness_of(self.table_colour) + _TURNED_UP)
+        self.moving = (self._change > int(self._threshold)) & ~self._just_turned_up()
+        self.altered = self.differs(self._table_detail)
         recoloured = is_recoloured(self.colour - self.table_colour)
         self._recoloured_for = (self._recoloured_for + 1) * recoloured
         self.covered = self.altered | recoloured | ~self.known | ~in_view
@@ -132,6 +138,11 @@ class Motion:
         self._table_contrast[window][clear] = self._contrast[window][clear]
         self.known[window] |= clear
         self.paper[window][clear] = surfaces[clear] == Surface.CARD
+
+    def _just_turned_up(self) -> Cells:
+        """Where a face has lingered in the place of a back. It may be played before it ever lies still."""
+        middles = neighbours(self._whitened & self._was_whitened) >= _LEAST_OF_A_FACE
+        return neighbours(middles) > 0
 
     def _sharp(self, contrast: Image) -> Cells:
         return contrast > int(2 * self._threshold)
