@@ -3,8 +3,6 @@
 import cmath
 import math
 
-import numpy as np
-
 from nertz_models.pose import CARD_ASPECT, Part, Pose, Vector
 
 STRIDE = 4
@@ -26,15 +24,6 @@ OFFSET = slice(0, 2)
 HEADING = slice(2, 4)
 AXIS = slice(4, 6)
 SHAPE = slice(6, 9)
-
-
-def encode(across: Vector, down: Vector) -> Vector:
-    """The GEOMETRY values of a card's sides, with no offset."""
-    height = np.hypot(*down)
-    cos, sin = down / height
-    width, shear = across @ (sin, -cos) / height, across @ (cos, sin) / height
-    shape = np.log(height / CARD_WIDTH / CARD_ASPECT), np.log(width * CARD_ASPECT), shear
-    return np.array([0, 0, cos, sin, cos**2 - sin**2, 2 * sin * cos, *shape], np.float32)
 
 
 def decode(part: Part, cell: tuple[int, int], geometry: Vector) -> Pose:

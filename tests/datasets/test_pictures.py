@@ -9,7 +9,7 @@ WHITE = np.full((40, 40, 4), 255, np.uint8)
 
 
 def shoot(seed):
-    return Studio(Art(), np.random.default_rng(seed)).shoot(320, 1.0, packed=True)
+    return Studio(Art(), np.random.default_rng(seed)).shoot(320, 1.0)
 
 
 @pytest.fixture(scope="module")

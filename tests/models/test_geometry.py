@@ -1,22 +1,11 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from nertz_models import maps
 from nertz_models.pose import Part, Pose, straighten
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.sampled_from(Part), st.floats(-3, 3), st.floats(30, 64), st.floats(-0.5, 0.5), st.floats(0.6, 1.4))
-def test_a_pose_survives_the_detectors_maps(part, angle, width, shear, squash):
-    down = np.array([-np.sin(angle), np.cos(angle)]) * 1.45 * width * squash
-    across = np.array([np.cos(angle), np.sin(angle)]) * width + shear * down
-    pose = maps.decode(part, (5, 9), maps.encode(across, down))
-    # Only an index tells one end of a card from the other.
-    pose = pose if part.is_index or pose.down @ down > 0 else pose.turned()
-    assert [*pose.across, *pose.down] == pytest.approx([*across, *down], abs=0.01)
-    assert pose.point(*part.anchor) == pytest.approx(np.array([5.5, 9.5]) * maps.STRIDE)
+def test_a_point_on_a_card_is_located_where_it_was_put():
+    pose = Pose(np.array([50.0, 70]), np.array([40.0, -22]), np.array([25.0, 52]))
     assert pose.locate(pose.point(0.2, 0.9)) == pytest.approx((0.2, 0.9))
 
 

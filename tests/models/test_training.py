@@ -2,17 +2,21 @@
 
 import itertools
 import os
-import shutil
+import random
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from nertz_datasets.art import Art
+from nertz_datasets.pictures import Studio
+from nertz_models import maps
 from nertz_models.detector import Detector, Find
 from nertz_models.pose import Part, Pose
 from nertz_models.reader import Reader
 from nertz_models.runtime import WEIGHTS
+from nertz_models.spotter import HEAD_STEPS, RATE, STEP
 
 CHECKPOINTS = Path(__file__).parents[2] / "models" / "checkpoints"
 
@@ -26,15 +30,10 @@ def training(monkeypatch):
 
     clock = itertools.count(step=60)
     monkeypatch.setattr("nertz_models.training.loop.time", SimpleNamespace(monotonic=lambda: next(clock)))
-    monkeypatch.setattr("nertz_models.training.examples.PICTURES_A_SHARD", 4)
-    default_rng = np.random.default_rng
-    monkeypatch.setattr(np.random, "default_rng", lambda seed=0: default_rng(seed))
+    monkeypatch.setattr(command, "PICTURES_A_SHARD", 4)
+    random.seed(0)
     command.torch.manual_seed(0)
     return command
-
-
-def untrained(training, name):
-    return training.DetectorNetwork() if name == "detector" else training.ReaderNetwork(name)
 
 
 def shapes(weights):
@@ -57,25 +56,54 @@ def test_the_networks_are_small():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["detector", "index"])
-def test_a_network_learns_resumes_and_is_exported_as_it_was_trained(training, tmp_path, capsys, name):
-    shutil.copytree(WEIGHTS, tmp_path, dirs_exist_ok=True)
-    for minutes in (6, 8):
-        training.rebuild(training.Network(name), tmp_path, shards=1, minutes=minutes)
+def test_the_networks_learn_resume_and_are_exported_as_they_were_trained(training, tmp_path, capsys):
+    for minutes in (9, 12):
+        training.rebuild(tmp_path, shards=1, batch=4, minutes=minutes)
     reports = [line.split() for line in capsys.readouterr().out.splitlines() if " steps, loss " in line]
-    assert [int(report[2]) for report in reports] == [2, 4, 6, 8]
-    assert float(reports[-1][-1]) < 0.85 * float(reports[0][-1])
+    assert [int(report[2]) for report in reports] == list(range(1, 13))
+    losses = np.array([report[-3:] for report in reports], float)
+    assert (losses[-3:].mean(0) < 0.85 * losses[:3].mean(0)).all()
 
-    pixels = training.samples(tmp_path / "examples", "pictures" if name == "detector" else "index_crops")
-    exact, quantised = outputs(untrained(training, name), tmp_path / name, pixels[: 1 if name == "detector" else 16])
-    assert abs(quantised - exact).mean() < 0.1 * exact.std()
+    picture = Studio(Art(), np.random.default_rng(0)).shoot(320, 0.7).bgr
+    for name, (width, height) in {"detector": (320, 320), "face": (64, 88), "index": (40, 44)}.items():
+        exact, quantised = outputs(training.untrained()[name], tmp_path / name, picture[None, :height, :width].copy())
+        assert abs(quantised - exact).mean() < 0.1 * exact.std()
 
-    picture, pose = np.zeros((64, 96, 3), np.uint8), Pose(np.array([40, 30]), np.array([44, 0]), np.array([0, 60]))
-    assert Detector(tmp_path).detect(picture, 44).surfaces.shape == (16, 24, 3)
+    pose = Pose(np.array([40, 30]), np.array([44, 0]), np.array([0, 60]))
+    assert Detector(tmp_path).detect(picture, 44).surfaces.shape == (80, 80, 3)
     assert Reader(tmp_path).read(picture, [Find(Part.INDEX, pose, 1)])[0].log_chances.shape == (52,)
 
 
-@pytest.mark.parametrize("name", ["detector", "face", "index"])
-def test_a_shipped_checkpoint_fits_its_network(training, name):
-    checkpoint = training.torch.load(CHECKPOINTS / f"{name}.pt")
-    assert shapes(checkpoint) == shapes(untrained(training, name).state_dict())
+def test_the_shipped_checkpoints_fit_their_networks(training):
+    for name, network in training.untrained().items():
+        assert shapes(training.torch.load(CHECKPOINTS / f"{name}.pt")) == shapes(network.state_dict())
+
+
+@pytest.mark.parametrize("part", list(Part))
+def test_a_pose_is_decoded_as_it_is_taught(training, part):
+    from nertz_models.training.detector import encoded
+
+    across, down = [40.0, -22.0], [25.0, 52.0]
+    geometry = encoded(training.torch.tensor(across), training.torch.tensor(down))
+    pose = maps.decode(part, (5, 9), np.array([0, 0, *geometry]))
+    assert [*pose.across, *pose.down, *pose.point(*part.anchor)] == pytest.approx([*across, *down, 22, 38], abs=1e-3)
+
+
+def test_a_head_learns_to_speak_up_just_after_its_own_word(training):
+    from nertz_models.training.word.networks import FEATURES, Head, loss
+
+    torch, head = training.torch, Head(2)
+    seconds = torch.arange(80) * STEP / RATE
+    ages = torch.stack([seconds - 1.6, seconds - 2, seconds + 9, seconds + 8]).view(1, 2, 2, -1)
+    sound = torch.zeros(1, FEATURES, 80)
+    sound[:, :40, 40:50] = 2
+    optimiser = torch.optim.Adam(head.parameters(), 0.01)
+    for _ in range(80):
+        optimiser.zero_grad()
+        loss(head(sound + 0.3 * torch.randn(4, FEATURES, 80)), ages.expand(4, -1, -1, -1)).backward()
+        optimiser.step()
+    (odds, age), (other_odds, _) = (head.for_word(word).eval()(sound)[0] for word in (0, 1))
+    heard = seconds[HEAD_STEPS - 1 :][odds.argmax()]
+    assert odds.max() > 0 > other_odds.max()
+    assert 2 <= heard < 2.3
+    assert abs(heard - age[odds.argmax()] - 1.6) < 0.2

@@ -59,7 +59,7 @@ def any_style(
 ) -> PrintStyle:
     """A `plain` style has English letters in two corners."""
     jumbo = rng.random() < 0.22
-    height = rng.uniform(32, 46) if jumbo else rng.uniform(19, 31)
+    height = rng.uniform(32, 46) if jumbo else rng.uniform(16, 31)
     letter = height * rng.uniform(0.5, 0.75), height
     margin = rng.uniform(4, 10), rng.uniform(6, 14)
     field = (

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image as PillowImage
 from PIL import ImageDraw, ImageFont
 
-from nertz_datasets.paint import Image, Points
+from nertz_datasets.paint import UNIT_SQUARE, Image, Points
 
 _SIDE = 128
 
@@ -44,6 +44,14 @@ def suit_signs(rng: np.random.Generator) -> list[Image]:
     stem = _stem(rng.uniform(0.22, 0.45))
     shapes = ([*club, _circle(0, 0, 0.22), stem], [_diamond(rng.uniform(2.0, 2.6))], [heart], [spade, stem])
     return [_filled(parts) for parts in shapes]
+
+
+def foreign_sign(rng: np.random.Generator) -> Image:
+    """A suit that is not French, such as a coin, a bell, a cup or a sword: discs and bars about an upright."""
+    parts = [_circle(x, y, rng.uniform(0.15, 0.5)) for x, y in rng.uniform((0, -0.5), 0.5, (rng.integers(1, 4), 2))]
+    parts += [(UNIT_SQUARE - 0.5) * rng.uniform((0.6, 0.1), (2, 0.4)) + (0, y) for y in rng.uniform(-0.8, 0.8, 2)]
+    sign = _filled([*parts, *(part * (-1, 1) for part in parts), (UNIT_SQUARE - 0.5) * (0.15, 2)])
+    return cv2.subtract(sign, cv2.erode(sign, np.ones((19, 19), np.uint8))) if rng.random() < 0.5 else sign
 
 
 def _turn() -> Points:

@@ -13,7 +13,7 @@ from nertz_datasets.art.arms import make_arm
 from nertz_datasets.art.bodies import draw_head, draw_shoulders
 from nertz_datasets.art.clutter import draw_clutter
 from nertz_datasets.art.decks import Deck
-from nertz_datasets.art.glyphs import Typeface, lettering, suit_signs
+from nertz_datasets.art.glyphs import Typeface, foreign_sign, lettering, suit_signs
 from nertz_datasets.art.lookalikes import draw_lookalike
 from nertz_datasets.art.scans import Scans, load_bgra, without_outline
 from nertz_datasets.paint import Image, sprite_of
@@ -112,12 +112,13 @@ class Art:
     def clutter(self, rng: np.random.Generator) -> Image:
         return draw_clutter(rng, self.typeface(rng))
 
+    def foreign_card(self, rng: np.random.Generator, deck: Deck) -> Image:
+        """A card whose suit is not French, and so has no name."""
+        sign = foreign_sign(rng) if rng.random() < 0.6 else lettering(_any(rng, "O#$@%XUZ"), self.typeface(rng))
+        style = faces.any_style(rng, self.typeface(rng), [sign] * 4)
+        return deck.cut(faces.print_face(Card(int(rng.integers(1, 11)), _any(rng, list(Suit))), style, deck.print, rng))
+
     def joker(self, rng: np.random.Generator, deck: Deck) -> Image:
-        """Or a card with a suit that is not French, which must not be named either."""
-        if rng.random() < 0.25:
-            style = faces.any_style(rng, self.typeface(rng), [lettering(_any(rng, "O#$@%XUZ"), self.typeface(rng))] * 4)
-            card = Card(int(rng.integers(1, 11)), _any(rng, list(Suit)))
-            return deck.cut(faces.print_face(card, style, deck.print, rng))
         lenders = self._lenders()
         figure = _any(rng, lenders).court(Card(11, _any(rng, list(Suit)))) if lenders and rng.random() < 0.4 else None
         return deck.cut(faces.print_joker(rng, self.typeface(rng), figure))

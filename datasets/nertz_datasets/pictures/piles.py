@@ -17,14 +17,7 @@ class Laid:
 def any_pile(rng: np.random.Generator) -> list[Laid]:
     """One pile, or a few side by side, from the most covered card to the top one."""
     kinds = (_single, _column, _row, _heap, _squared, _fan, _cascade, _face_down)
-    return kinds[rng.choice(len(kinds), p=(0.1, 0.19, 0.13, 0.15, 0.08, 0.15, 0.11, 0.09))](rng)
-
-
-def small_pile(rng: np.random.Generator) -> list[Laid]:
-    if rng.random() < 0.35:
-        return _fan(rng, most=8) if rng.random() < 0.25 else _column(rng, most=6)
-    below = Laid(rng.normal(0, 4), rng.uniform(-28, 6), rng.normal(0, 0.12), rng.random() < 0.8)
-    return [below, Laid(0, 0, 0)] if rng.random() < 0.4 else [Laid(0, 0, 0, rng.random() < 0.88)]
+    return kinds[rng.choice(len(kinds), p=(0.1, 0.16, 0.16, 0.14, 0.09, 0.18, 0.09, 0.08))](rng)
 
 
 def ribbon(rng: np.random.Generator, steps: Sequence[float], bend: float = 0) -> list[Laid]:
@@ -42,8 +35,8 @@ def _single(_: np.random.Generator) -> list[Laid]:
     return [Laid(0, 0, 0)]
 
 
-def _column(rng: np.random.Generator, most: int = 8) -> list[Laid]:
-    count = int(rng.integers(2, most))
+def _column(rng: np.random.Generator) -> list[Laid]:
+    count = int(rng.integers(2, 8))
     step, mess = rng.uniform(13, 34), rng.uniform(0.2, 1) ** 2
     hidden = int(rng.integers(count)) if rng.random() < 0.15 else 0
     x = np.cumsum(rng.normal(0, 4 * mess, count))
@@ -53,7 +46,7 @@ def _column(rng: np.random.Generator, most: int = 8) -> list[Laid]:
 
 def _row(rng: np.random.Generator) -> list[Laid]:
     pitch = rng.uniform(58, 82)
-    piles = [(_single, _single, _column)[rng.integers(3)](rng) for _ in range(rng.integers(2, 5))]
+    piles = [(_single, _single, _column, _face_down)[rng.integers(4)](rng) for _ in range(rng.integers(2, 5))]
     return [
         Laid(card.x + (n - len(piles) / 2) * pitch, card.y - pile[0].y, card.angle + rng.normal(0, 0.03), card.face_up)
         for n, pile in enumerate(piles)
@@ -74,10 +67,10 @@ def _squared(rng: np.random.Generator) -> list[Laid]:
     return [*below, Laid(0, 0, 0)]
 
 
-def _fan(rng: np.random.Generator, most: int = 13) -> list[Laid]:
+def _fan(rng: np.random.Generator) -> list[Laid]:
     """Or a ribbon. Most are tight, some cards stick to the next, and a left hand spreads the other way."""
     usual = rng.uniform(8, 19) if rng.random() < 0.8 else rng.uniform(19, 45)
-    steps = usual * rng.lognormal(0, rng.uniform(0.05, 0.4), rng.integers(2, most))
+    steps = usual * rng.lognormal(0, rng.uniform(0.05, 0.4), rng.integers(2, 13))
     stuck = rng.random(len(steps)) < 0.04
     steps[stuck] = rng.uniform(0, 4, stuck.sum())
     cards = ribbon(rng, steps.tolist(), rng.choice([0, rng.uniform(0, 0.16)]) / usual)

@@ -12,7 +12,7 @@ from nertz_datasets import camera
 from nertz_datasets.art import Art, Deck
 from nertz_datasets.art.arms import ARM_MM, arm_quad
 from nertz_datasets.paint import UNIT_SQUARE, Image, Points, Shadow, paste, project, rectangle
-from nertz_datasets.pictures.piles import Laid, any_pile, small_pile
+from nertz_datasets.pictures.piles import Laid, any_pile
 from nertz_engine import DECK, Card
 
 BARE = -1
@@ -62,8 +62,7 @@ class Studio:
         self._decks = [self._new_deck() for _ in range(_POOL)]
         self._arms = [art.arm(rng) for _ in range(_POOL)]
 
-    def shoot(self, side: int, px_per_mm: float, *, packed: bool = False) -> Picture:
-        """A `packed` table is covered in small piles, which gives the most faces for the work."""
+    def shoot(self, side: int, px_per_mm: float) -> Picture:
         rng = self._rng
         self._decks[rng.integers(_POOL)] = self._new_deck()
         if rng.random() < 0.15:
@@ -73,13 +72,13 @@ class Studio:
             table.lay_clutter(self._art.clutter(rng) if rng.random() < 0.5 else self._art.lookalike(rng))
         if rng.random() < 0.15:
             self._reach_in(table, None)  # The cards that land on this hand look held.
-        tries = int(rng.integers(3, 14)) if rng.random() < 0.94 else 0
-        places = table.free_places(150, 88) if packed else table.free_places(tries, 105)
+        tries = int(rng.integers(3, 18)) if rng.random() < 0.94 else 0
+        places = table.free_places(tries, 105)
         for centre in places:
-            self._lay_pile(table, centre, small_pile(rng) if packed else any_pile(rng))
+            self._lay_pile(table, centre, any_pile(rng))
         for _ in range(rng.choice(4, p=(0.25, 0.35, 0.25, 0.15))):
             self._reach_in(table, places[rng.integers(len(places))] if places and rng.random() < 0.6 else None)
-        for _ in range(0 if packed else rng.choice(3, p=(0.68, 0.22, 0.1))):
+        for _ in range(rng.choice(3, p=(0.68, 0.22, 0.1))):
             table.lean_in(self._art.body(rng))
         bgr = camera.photographed(table.bgr, rng)
         if px_per_mm > 0.8 and rng.random() < 0.35:
@@ -88,7 +87,7 @@ class Studio:
 
     def _any_deck(self) -> Deck:
         deck = self._art.novelty_deck(self._rng) if self._rng.random() < 0.38 else self._art.deck(self._rng)
-        if self._rng.random() < 0.15:
+        if self._rng.random() < 0.2:
             deck.back = deck.cut(self._art.novelty_back(self._rng))
         if self._rng.random() < 0.15:
             deck.size_mm = self._rng.uniform(*_ODD_WIDTHS_MM), self._rng.uniform(86, 100)
@@ -113,7 +112,8 @@ class Studio:
         for laid in pile:
             deck = self._decks[rng.integers(_POOL)] if mixed else deck
             card = DECK[rng.integers(52)] if laid.face_up and rng.random() > 0.03 else None
-            sprite = deck.face(card) if card else self._art.joker(rng, deck) if laid.face_up else deck.back
+            nameless = self._art.foreign_card if rng.random() < 0.4 else self._art.joker
+            sprite = deck.face(card) if card else nameless(rng, deck) if laid.face_up else deck.back
             angle = heading + laid.angle + np.pi * rng.integers(2)
             outline = rectangle(centre + np.array([laid.x, laid.y]) @ turn, deck.size_mm, angle)
             bent = project(outline + rng.normal(0, rng.choice([0.2, 1.3]), (4, 2)), table.view)

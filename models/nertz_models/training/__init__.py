@@ -2,7 +2,7 @@
 
 import os
 
-# Ultralytics reads these when it is imported, and would otherwise go online and use one core.
+# Read at import. Ultralytics would otherwise go online, and each process that renders would use every core.
 os.environ.setdefault("YOLO_OFFLINE", "1")
 os.environ.setdefault("YOLO_AUTOINSTALL", "false")
-os.environ.setdefault("OMP_NUM_THREADS", str(os.cpu_count()))
+os.environ.setdefault("OMP_NUM_THREADS", "1")

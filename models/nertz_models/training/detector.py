@@ -1,27 +1,29 @@
 """The detector: an Ultralytics network, its augmentation, its targets and its loss."""
 
+import math
 from pathlib import Path
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from ultralytics.nn.tasks import BaseModel, parse_model, yaml_model_load
 
-from nertz_datasets.paint import clouds
+from nertz_datasets.pictures.studio import BARE, PERSON
 from nertz_models import maps
-from nertz_models.pose import Image, Part, Vector
-from nertz_models.training.examples import SIDE, load_shards
+from nertz_models.pose import CARD_ASPECT, Part
+from nertz_models.training.augmentation import normal, pixel_centres, recoloured, sampled, transformed, turning, uniform
+from nertz_models.training.examples import SIDE
+from nertz_models.training.loop import DEVICE, half_precision
+from nertz_models.training.shards import Shards
 
 PIXEL_ZERO = 128
 PIXEL_SCALE = 1 / 64
 
-_BATCH = 8
-_CROP = 224
+_CROP = 192
 _CELLS = _CROP // maps.STRIDE
-_SPREAD = {Part.FACE: 1.5, Part.BACK: 1.5, Part.INDEX: 0.75, Part.RIGHT_INDEX: 0.75}
-_IMPORTANCE = np.array([0.5, 0.5, 1.5, 1.5, 1.5, 1.5, 3, 3, 3], np.float32)
+_REACH = 4  # In cells, of a part's heat.
+# Of each GEOMETRY value, for a whole card and for an index.
+_IMPORTANCE = torch.tensor([[0.5, 0.5, 0, 0, 1.5, 1.5, 3, 3, 3], [0.5, 0.5, 1.5, 1.5, 0, 0, 3, 3, 3]], device=DEVICE)
 
 
 class DetectorNetwork(nn.Module):
@@ -41,98 +43,102 @@ class DetectorNetwork(nn.Module):
         return found.float()
 
 
-class DetectorLoss:
-    """Each call gives the loss on a fresh batch of augmented pictures."""
+def detector_loss(network: nn.Module, shards: Shards, size: int) -> Tensor:
+    """The loss on a fresh batch of pictures, each turned, stretched, cropped and tinted."""
+    pictures, uppermost, middles, parts = shards.batch(size, "pictures", "uppermost", "middles", "parts")
+    to_crop, to_picture = _any_warps(size)
+    shift = (uniform(size, 1, 1, 2) - 0.5) * (SIDE - _CROP)
+    places = transformed(pixel_centres(_CROP, _CROP)[None], to_picture) + shift
+    inside = places.abs().amax(-1) < SIDE / 2
+    shown = sampled(uppermost[..., None], places, "nearest")[..., 0]
+    pictures = _tinted(_creased(sampled(pictures, places, "bicubic"), shown == BARE))
+    with half_precision():
+        found = network(pictures)
 
-    def __init__(self, network: nn.Module, shards: Path) -> None:
-        self._network, self._rng = network, np.random.default_rng()
-        self._pictures, self._surfaces, self._owners, self._parts = (
-            load_shards(shards, name) for name in ("pictures", "surfaces", "owners", "parts")
-        )
-
-    def __call__(self) -> Tensor:
-        batch = [self._example(int(n)) for n in self._rng.integers(len(self._pictures), size=_BATCH)]
-        pictures, surfaces, owners, heat, care, geometry, weight = (
-            torch.from_numpy(np.stack(part)) for part in zip(*batch, strict=True)
-        )
-        found = self._network(pictures)
-        peaks = heat == 1
-        count = peaks.sum().clamp(min=20)
-        logits = found[:, maps.PARTS]
-        chance = logits.sigmoid()
-        missed = -functional.logsigmoid(logits) * (1 - chance) ** 2
-        invented = -functional.logsigmoid(-logits) * chance**2 * (1 - heat) ** 4 * care
-        misplaced = (found[:, maps.GEOMETRY] - geometry).abs() * weight
-        mistaken = functional.binary_cross_entropy_with_logits(found[:, maps.SURFACES], surfaces)
-        owned = owners != 0
-        misowned = ((found[:, maps.OWNER] - owners).abs() * owned).sum() / owned.sum().clamp(min=1000)
-        loss: Tensor = (torch.where(peaks, missed, invented).sum() + misplaced.sum()) / count
-        return loss + 5 * mistaken + 3 * misowned
-
-    def _example(self, number: int) -> tuple[Image, ...]:
-        rng = self._rng
-        picture = self._pictures[number]
-        surfaces = self._surfaces[number]
-        parts = self._parts[number]
-        owners = self._owners[number].astype(np.float32)
-        parts = parts[parts[:, 0] >= 0]
-        if turns := int(rng.integers(4)):
-            picture, surfaces, owners = (cv2.rotate(layer, turns - 1) for layer in (picture, surfaces, owners))
-            for _ in range(turns):
-                owners = np.dstack([-owners[..., 1], owners[..., 0]])
-                parts[:, 2:] = np.stack([-parts[:, 3::2], parts[:, 2::2]], axis=2).reshape(-1, 6)
-                parts[:, 2] += SIDE
-        column, row = rng.integers((SIDE - _CROP) // maps.STRIDE + 1, size=2)
-        left, top = column * maps.STRIDE, row * maps.STRIDE
-        parts[:, 2:4] -= (left, top)
-        surfaces, owners = (
-            layer[row : row + _CELLS, column : column + _CELLS].transpose(2, 0, 1) for layer in (surfaces, owners)
-        )
-        gains = np.exp(rng.normal(0, 0.12) + rng.laplace(0, 0.09) * np.array([[1], [0], [-1]]))
-        tint = np.eye(3, 4) * gains + rng.normal(0, (0.03, 0.03, 0.03, 3), (3, 4))
-        picture = cv2.transform(picture[top : top + _CROP, left : left + _CROP], tint)
-        if rng.random() < 0.4:
-            picture = _creased(picture, surfaces[maps.SURFACES.index(maps.TABLE)], rng)
-        return picture, surfaces / np.float32(255), owners, *targets(parts, _CELLS)
+    known = inside[:, None, maps.STRIDE // 2 :: maps.STRIDE, maps.STRIDE // 2 :: maps.STRIDE]
+    middles, anchors = ((at - SIDE / 2 - shift[:, 0]) @ to_crop for at in (middles, parts[..., 2:4]))
+    clear = (parts[..., 1] > 0) & ((parts[..., 2:4] - SIDE / 2).abs().amax(-1) < SIDE / 2 - maps.STRIDE)
+    geometry = encoded(parts[..., 4:6] @ to_crop, parts[..., 6:8] @ to_crop)
+    of_parts = _parts_loss(found, known, parts[..., 0].long(), clear, (anchors + _CROP / 2) / maps.STRIDE, geometry)
+    return of_parts + _surfaces_loss(found, known, shown, middles)
 
 
-def _creased(picture: Image, bare: Image, rng: np.random.Generator) -> Image:
+def _any_warps(size: int) -> tuple[Tensor, Tensor]:
+    """Matrices to a crop, and back. Some stretch one way, as the second look at a fan does."""
+    stretch = (0.08 * normal(size, 1) + 0.4 * uniform(size, 2) * (uniform(size, 2) < 0.15)).exp()
+    before, after = (turning(uniform(size) * math.tau) for _ in range(2))
+    return before * stretch[:, None] @ after, after.mT / stretch[:, None] @ before.mT
+
+
+def _creased(pictures: Tensor, bare: Tensor) -> Tensor:
     """Add folds to the bare table. Without them, the network takes any fold in a tablecloth for a sleeve."""
-    across, down = rng.permutation([rng.integers(2, 8), rng.integers(3, 24)]).tolist()
-    folds = clouds(rng, bare.shape, (across, down)) + 0.4 * clouds(rng, bare.shape, (40, 40))
-    shading = cv2.resize(1 + np.float32(rng.uniform(0.02, 0.16) / 255) * folds * bare, (_CROP, _CROP))
-    return cv2.multiply(picture, cv2.merge([shading] * 3), dtype=cv2.CV_8U)
+    size = len(pictures)
+    places = transformed(pixel_centres(_CROP, _CROP)[None], turning(uniform(size) * math.tau))
+    folds = sampled(normal(size, 32, 32, 1), places * uniform(size, 1, 1, 2) ** 2 / 8, "bicubic")
+    depth = 0.16 * uniform(size, 1, 1, 1) * (uniform(size, 1, 1, 1) < 0.4)
+    return pictures * (1 + depth * folds * bare[..., None])
 
 
-def targets(parts: Vector, cells: int) -> tuple[Image, Image, Image, Image]:
-    """The heat of each kind of part, where its absence matters, the geometry, and the geometry's weight."""
-    heat = np.zeros((len(Part), cells, cells), np.float32)
-    care = np.ones_like(heat)
-    geometry = np.zeros((len(_IMPORTANCE), cells, cells), np.float32)
-    weight = np.zeros_like(geometry)
-    nearest = np.zeros((cells, cells), np.float32)
-    for row in parts:
-        part, (x, y) = Part(int(row[0])), row[2:4] / maps.STRIDE
-        reach = 2 if part.is_index else 4
-        rows, columns = (np.arange(max(int(at) - reach, 0), min(int(at) + reach + 1, cells)) for at in (y, x))
-        if not len(rows) or not len(columns):
-            continue
-        window = np.s_[..., rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        right, below = (x - columns - 0.5)[None], (y - rows - 0.5)[:, None]
-        near = np.exp(-(right**2 + below**2) / (2 * _SPREAD[part] ** 2))
-        margin = 1 if part.is_index else 3
-        if not row[1] or not margin <= min(x, y) <= max(x, y) < cells - margin:
-            care[part][window] *= near < 0.05
-            continue
-        heat[part][window] = np.maximum(heat[part][window], np.minimum(near, 0.99))
-        heat[part, int(y), int(x)] = 1
-        own = (near > nearest[window]) & (near > 0.3)
-        values = np.empty_like(geometry[window])
-        values[:] = maps.encode(row[4:6], row[6:8])[:, None, None]
-        values[0], values[1] = right, below
-        importance = _IMPORTANCE.copy()
-        importance[maps.AXIS if part.is_index else maps.HEADING] = 0
-        np.copyto(geometry[window], values, where=own)
-        np.copyto(weight[window], importance[:, None, None] * near / near[near > 0.3].sum(), where=own)
-        np.copyto(nearest[window], near, where=own)
-    return heat, care, geometry, weight
+def _tinted(pictures: Tensor) -> Tensor:
+    size = len(pictures)
+    warmth = 0.12 * normal(size, 1) * torch.arange(-1, 2, device=DEVICE)
+    grain = normal(*pictures.shape) * 5 * uniform(size, 1, 1, 1) ** 3
+    return recoloured(pictures + grain + 4 * normal(size, 1, 1, 3), (0.12 * normal(size, 1) + warmth).exp(), 0.035)
+
+
+def encoded(across: Tensor, down: Tensor) -> Tensor:
+    """The GEOMETRY values after the offset, as `maps.decode` reads them."""
+    height = down.norm(dim=-1)
+    (x, y), (cos, sin) = (across / height[..., None]).unbind(-1), (down / height[..., None]).unbind(-1)
+    width = (x * sin - y * cos).clamp(min=0.01)
+    shape = (height / maps.CARD_WIDTH / CARD_ASPECT).log(), (width * CARD_ASPECT).log(), x * cos + y * sin
+    return torch.stack([cos, sin, cos**2 - sin**2, 2 * sin * cos, *shape], -1)
+
+
+def _parts_loss(found: Tensor, known: Tensor, kinds: Tensor, clear: Tensor, at: Tensor, geometry: Tensor) -> Tensor:
+    """A focal loss on the heat of each kind of part, and the error of the geometry in the cells around each part.
+
+    The parts are shaped (batch, part), and lie `at` so many cells. A kind below zero is padding.
+    """
+    is_index = kinds >= Part.INDEX
+    clear = clear & ((at - _CELLS / 2).abs().amax(-1) < _CELLS / 2 - torch.where(is_index, 1, 3))
+    window = pixel_centres(2 * _REACH + 1, 2 * _REACH + 1).view(-1, 2)
+    cells = at.floor()[:, :, None] + window
+    offsets = at[:, :, None] - cells - 0.5
+    near = (-offsets.square().sum(-1) / (2 * torch.where(is_index, 0.75, 1.5)[..., None] ** 2)).exp()
+    near = near * ((cells >= 0) & (cells < _CELLS)).all(-1) * (kinds >= 0)[..., None]
+    column, row = cells.long().clamp(0, _CELLS - 1).unbind(-1)
+    spots = (row * _CELLS + column).flatten(1)
+    layered = (kinds.clamp(min=0)[..., None] * _CELLS**2 + row * _CELLS + column).flatten(1)
+    logits = found[:, maps.PARTS]
+
+    def highest(values: Tensor) -> Tensor:
+        empty = torch.zeros(len(found), logits[0].numel(), device=DEVICE)
+        return empty.scatter_reduce(1, layered, values.flatten(1), "amax").view(logits.shape)
+
+    heat = highest(torch.where((window == 0).all(-1), 1, near.clamp(max=0.99)) * clear[..., None])
+    matters = (highest(near * ~clear[..., None]) < 0.05) & known
+    chance = logits.sigmoid()
+    missed = -functional.logsigmoid(logits) * (1 - chance) ** 2
+    invented = -functional.logsigmoid(-logits) * chance**2 * (1 - heat) ** 4 * matters
+
+    near = near * (near > 0.3) * clear[..., None]
+    is_nearest = near >= highest(near).amax(1).flatten(1).gather(1, spots).view_as(near)
+    weights = near * is_nearest / near.sum(-1, keepdim=True).clamp(min=0.01)
+    given = found[:, maps.GEOMETRY].flatten(2).mT.gather(1, spots[..., None].expand(-1, -1, _IMPORTANCE.shape[1]))
+    wanted = torch.cat([offsets, geometry[:, :, None].expand(-1, -1, len(window), -1)], -1)
+    misplaced = (given.view_as(wanted) - wanted).abs() * weights[..., None] * _IMPORTANCE[is_index.long()][:, :, None]
+    return (torch.where(heat == 1, missed, invented).sum() + misplaced.sum()) / clear.sum().clamp(min=20)
+
+
+def _surfaces_loss(found: Tensor, known: Tensor, shown: Tensor, middles: Tensor) -> Tensor:
+    """`shown` is a picture's `uppermost`, and `middles` are those of its cards, from the middle of the crop."""
+    surfaces = functional.avg_pool2d(torch.stack([shown == PERSON, shown >= 0, shown == BARE], 1).float(), maps.STRIDE)
+    logits = torch.stack([found[:, layer] for layer in maps.SURFACES], 1)
+    mistaken = functional.binary_cross_entropy_with_logits(logits, surfaces, known.float())
+    owners = shown[:, maps.STRIDE // 2 :: maps.STRIDE, maps.STRIDE // 2 :: maps.STRIDE].long()
+    owned = (owners >= 0) & known[:, 0]
+    ways = middles[torch.arange(len(found), device=DEVICE)[:, None, None], owners.clamp(min=0)]
+    ways = (ways - pixel_centres(_CELLS, _CELLS) * maps.STRIDE) / maps.CARD_WIDTH
+    misowned = (found[:, maps.OWNER].permute(0, 2, 3, 1) - ways).abs().mean(-1) * owned
+    return 5 * mistaken + 3 * misowned.sum() / owned.sum().clamp(min=500)

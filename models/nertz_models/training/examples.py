@@ -1,75 +1,39 @@
-"""Turn rendered pictures into training examples, and keep them on disk in shards."""
+"""Turn rendered pictures into training examples."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from rich.progress import track
 
-from nertz_datasets.art import Art
 from nertz_datasets.paint import UNIT_SQUARE, project
 from nertz_datasets.pictures import Picture, Studio
-from nertz_datasets.pictures.studio import BARE, PERSON
 from nertz_engine import DECK
 from nertz_models import maps
 from nertz_models.detector import Detector, Find
 from nertz_models.pose import Image, Part, Pose, Vector, straighten
 
 SIDE = 256
-MOST_PARTS = 96
 NOT_A_CARD = len(DECK)
-PICTURES_A_SHARD = 500
 
+Example = tuple[str, Image]
+"""One of a network's inputs or targets, and the name of its kind."""
+
+_MOST_PARTS = 96
+_MOST_CARDS = 127
 _LETTER = UNIT_SQUARE * (0.13, 0.11) + (0.04, 0.04)
 # Between these shares of a part in view, the detector is neither asked to find it nor blamed if it does.
 _IN_VIEW = {Part.FACE: (0.5, 0.72), Part.BACK: (0.35, 0.6), Part.INDEX: (0.4, 0.8), Part.RIGHT_INDEX: (0.4, 0.8)}
 
 
-def render_shards(folder: Path, art: Art, numbers: Sequence[int], *, packed: bool) -> None:
-    """Render the shards that are not there yet. Packed ones are for the readers alone."""
-    detector = Detector()
-    folder.mkdir(parents=True, exist_ok=True)
-    for number in track(numbers, "Rendering"):
-        if not (path := folder / f"{'packed' if packed else 'tables'}-{number:03}.npz").exists():
-            rng = np.random.default_rng([number, packed])
-            save_shard(path, make_examples(Studio(art, rng), detector, rng, PICTURES_A_SHARD, packed=packed))
-
-
-def save_shard(path: Path, examples: dict[str, Image]) -> None:
-    unfinished = path.with_suffix(".part")
-    with unfinished.open("wb") as file:
-        np.savez(file, allow_pickle=False, **examples)
-    unfinished.replace(path)
-
-
-def load_shards(folder: Path, name: str) -> Image:
-    shards = [np.load(path) for path in sorted(folder.glob("*.npz"))]
-    return np.concatenate([shard[name] for shard in shards if name in shard])
-
-
-def samples(folder: Path, name: str) -> Image:
-    """A few megabytes of examples, for calibrating the quantisation."""
-    examples: Image = np.load(min(folder.glob("tables-*.npz")))[name]
-    return examples[: 10_000_000 // examples[0].size]
-
-
-def make_examples(
-    studio: Studio, detector: Detector, rng: np.random.Generator, pictures: int, *, packed: bool = False
-) -> dict[str, Image]:
-    """Each picture is shrunk for the detector, and cropped at its full size for the readers."""
-    examples = defaultdict(list)
-    for _ in range(pictures):
-        px_per_mm = float(np.exp(rng.normal(0.08, 0.3)).clip(0.55, 2.1))
-        card_width = maps.CARD_WIDTH * np.exp(rng.normal(0, 0.17)).clip(0.66, 1.5)
-        picture = studio.shoot(round(SIDE * px_per_mm * 61 / card_width), px_per_mm, packed=packed)
-        parts = list(_parts_in_view(picture))
-        finds = detector.detect(picture.bgr, maps.CARD_WIDTH * len(picture.bgr) / SIDE).finds
-        for_readers = _for_readers(picture, parts, finds, rng)
-        for name, example in [*(() if packed else _for_detector(picture, parts)), *for_readers]:
-            examples[name].append(example)
-    return {name: np.array(values) for name, values in examples.items()}
+def rendered_examples(studio: Studio, detector: Detector, rng: np.random.Generator) -> Iterator[Example]:
+    """One picture, shrunk for the detector, and cropped at its full size for the readers."""
+    px_per_mm = float(np.exp(rng.normal(0.08, 0.3)).clip(0.55, 2.1))
+    card_width = maps.CARD_WIDTH * np.exp(rng.normal(0.03, 0.15)).clip(0.7, 1.5)
+    picture = studio.shoot(round(SIDE * px_per_mm * 61 / card_width), px_per_mm)
+    parts = list(_parts_in_view(picture))
+    finds = detector.detect(picture.bgr, maps.CARD_WIDTH * len(picture.bgr) / SIDE).finds
+    yield from _for_detector(picture, parts)
+    yield from _for_readers(picture, parts, finds, rng)
 
 
 def jittered(pose: Pose, part: Part, rng: np.random.Generator, strength: float = 1) -> Pose:
@@ -106,33 +70,25 @@ def _pose_at(part: Part, end: Vector, quad: Vector) -> Pose:
     return Pose.anchored(part, at, (right - at) * 100, (below - at) * 100)
 
 
-def _for_detector(picture: Picture, parts: list[_Found]) -> Iterator[tuple[str, Image]]:
+def _for_detector(picture: Picture, parts: list[_Found]) -> Iterator[Example]:
     scale = SIDE / len(picture.bgr)
     yield "pictures", cv2.resize(picture.bgr, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    surfaces = np.dstack([picture.uppermost == PERSON, picture.uppermost >= 0, picture.uppermost == BARE])
-    cells = SIDE // maps.STRIDE
-    yield "surfaces", cv2.resize(surfaces.astype(np.uint8) * 255, (cells, cells), interpolation=cv2.INTER_AREA)
-    yield "owners", _owners(picture, cells)
-    rows = np.full((MOST_PARTS, 8), -1, np.float32)
+    uppermost = cv2.resize(picture.uppermost, (SIDE, SIDE), interpolation=cv2.INTER_NEAREST_EXACT)
+    yield "uppermost", uppermost.clip(max=_MOST_CARDS - 1).astype(np.int8)
+    middles = np.zeros((_MOST_CARDS, 2), np.float32)
+    for middle, card in zip(middles, picture.cards, strict=False):
+        middle[:] = card.quad.mean(0) * scale
+    yield "middles", middles
+    rows = np.full((_MOST_PARTS, 8), -1, np.float32)
     for row, (_, part, pose, clear) in zip(rows, parts, strict=False):
         small = pose.moved(scale)
         row[:] = part, clear, *small.point(*part.anchor), *small.across, *small.down
     yield "parts", rows
 
 
-def _owners(picture: Picture, cells: int) -> Image:
-    """The OWNER maps, with zeros where no card shows."""
-    along = (np.arange(cells) + 0.5) * len(picture.bgr) / cells
-    shown = picture.uppermost[np.ix_(along.astype(int), along.astype(int))]
-    middles = np.array([*(card.quad.mean(0) for card in picture.cards), (0, 0)])
-    ways = (middles[np.maximum(shown, -1)] - np.dstack(np.meshgrid(along, along))) * (shown >= 0)[..., None]
-    owners: Image = (ways * SIDE / len(picture.bgr) / maps.CARD_WIDTH).astype(np.float16)
-    return owners
-
-
 def _for_readers(
     picture: Picture, parts: list[_Found], finds: list[Find], rng: np.random.Generator
-) -> Iterator[tuple[str, Image]]:
+) -> Iterator[Example]:
     crops: list[tuple[Pose, Part, int]] = []
     indices = [pose.point(*part.anchor) for _, part, pose, _ in parts if part.is_index]
     for number, part, pose, clear in parts:

@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
-_CHECKPOINT_SECONDS = 120
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+_CHECKPOINT_SECONDS = 60
 _WARM_UP = 0.02
 
 
@@ -24,8 +27,14 @@ class Schedule:
         return self.learning_rate * max(0.005, min(done / _WARM_UP, 1, (1 - done) / 0.7))
 
 
+def half_precision() -> AbstractContextManager[None]:
+    """Without the hardware for it, bfloat16 is emulated and far slower than float32."""
+    is_quick = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=is_quick)
+
+
 def train(network: nn.Module, batch_loss: Callable[[], Tensor], schedule: Schedule, checkpoint: Path) -> None:
-    """Train in place, going on from `checkpoint` if an earlier run left one."""
+    """Train in place, going on from `checkpoint` if an earlier run left one. There may be several losses."""
     kernels = [weights for weights in network.parameters() if weights.ndim > 1]
     others = [weights for weights in network.parameters() if weights.ndim <= 1]
     optimiser = torch.optim.AdamW(
@@ -56,16 +65,15 @@ def train(network: nn.Module, batch_loss: Callable[[], Tensor], schedule: Schedu
         }
         torch.save(state, checkpoint.with_suffix(".part"))
         checkpoint.with_suffix(".part").replace(checkpoint)
-        print(f"{seconds / 60:5.1f} min, {steps} steps, loss {sum(losses) / len(losses):.4f}", flush=True)
+        means = " ".join(f"{loss:.4f}" for loss in torch.stack(losses).view(len(losses), -1).mean(0))
+        print(f"{seconds / 60:5.1f} min, {steps} steps, loss {means}", flush=True)
     network.eval()
 
 
-def _step(network: nn.Module, batch_loss: Callable[[], Tensor], optimiser: torch.optim.Optimizer) -> float:
-    # Without the hardware for it, bfloat16 is emulated and far slower than float32.
-    with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
-        loss = batch_loss()
+def _step(network: nn.Module, batch_loss: Callable[[], Tensor], optimiser: torch.optim.Optimizer) -> Tensor:
+    loss = batch_loss()
     optimiser.zero_grad()
-    torch.autograd.backward(loss)
+    torch.autograd.backward(loss.sum())
     nn.utils.clip_grad_norm_(network.parameters(), 5)
     optimiser.step()
-    return loss.item()
+    return loss.detach()

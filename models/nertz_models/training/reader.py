@@ -1,17 +1,17 @@
 """The readers, one for whole faces and one for indices: their network, their augmentation and their loss."""
 
-from pathlib import Path
+import math
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nertz_models.pose import FACE_WINDOW, INDEX_WINDOW, Image
-from nertz_models.training.examples import NOT_A_CARD, load_shards
+from nertz_models.pose import FACE_WINDOW, INDEX_WINDOW
+from nertz_models.training.augmentation import normal, pixel_centres, recoloured, sampled, transformed, turning, uniform
+from nertz_models.training.examples import NOT_A_CARD
+from nertz_models.training.loop import half_precision
+from nertz_models.training.shards import Shards
 
-_BATCH = 64
 _EMBEDDING = 128
 # Channels and stride of each convolution.
 _LAYERS = {
@@ -25,7 +25,8 @@ class ReaderNetwork(nn.Module):
 
     def __init__(self, kind: str) -> None:
         super().__init__()
-        self.size = width, height = (FACE_WINDOW if kind == "face" else INDEX_WINDOW).size
+        self.kind = kind
+        width, height = (FACE_WINDOW if kind == "face" else INDEX_WINDOW).size
         layers: list[nn.Module] = []
         before = 3
         for channels, stride in _LAYERS[kind]:
@@ -51,28 +52,17 @@ class ReaderNetwork(nn.Module):
         return self.rank(embedding).float(), self.suit(embedding).float(), embedding.float()
 
 
-class ReaderLoss:
-    """Each call gives the loss on a fresh batch of augmented crops."""
-
-    def __init__(self, network: nn.Module, shards: Path, kind: str) -> None:
-        self._network = network
-        self._rng = np.random.default_rng()
-        self._either_end = kind == "face"
-        self._crops = load_shards(shards, f"{kind}_crops")
-        self._labels = load_shards(shards, f"{kind}_labels")
-
-    def __call__(self) -> Tensor:
-        chosen = self._rng.integers(len(self._crops), size=_BATCH)
-        labels = torch.from_numpy(self._labels[chosen]).long()
-        rank, suit, _ = self._network(torch.from_numpy(np.stack([self._augmented(self._crops[n]) for n in chosen])))
-        real = labels != NOT_A_CARD
-        rank_loss = functional.cross_entropy(rank, torch.where(real, labels % 13, 13), label_smoothing=0.005)
-        return rank_loss + functional.cross_entropy(suit, torch.where(real, labels // 13, -100), label_smoothing=0.003)
-
-    def _augmented(self, crop: Image) -> Image:
-        rng, (height, width) = self._rng, crop.shape[:2]
-        turn = rng.normal(0, 1.5) + 180 * (self._either_end and rng.random() < 0.5)
-        warp = cv2.getRotationMatrix2D(((width - 1) / 2, (height - 1) / 2), turn, 1 + rng.normal(0, 0.025))
-        warp[:, 2] = warp[:, 2] + rng.normal(0, 0.7, 2)
-        crop = cv2.warpAffine(crop, warp, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-        return cv2.transform(crop, np.eye(3) * 0.9 + rng.normal(0.02, 0.04, (3, 3)))
+def reader_loss(network: ReaderNetwork, shards: Shards, size: int) -> Tensor:
+    """The loss on a fresh batch of crops, each nudged and tinted. A face is seen from either end."""
+    crops, labels = shards.batch(size, f"{network.kind}_crops", f"{network.kind}_labels")
+    turns = 0.026 * normal(size) + math.pi * (uniform(size) < 0.5) * (network.kind == "face")
+    warps = turning(turns) * (1 + 0.025 * normal(size, 1, 1)) + 0.012 * normal(size, 2, 2)
+    places = transformed(pixel_centres(*crops.shape[1:3])[None], warps) + 0.8 * normal(size, 1, 1, 2)
+    crops = sampled(crops, places, "bicubic") + normal(*crops.shape) * 5 * uniform(size, 1, 1, 1) ** 3
+    crops = recoloured(crops, 0.95 + 0.04 * normal(size, 3), 0.045)
+    with half_precision():
+        rank, suit, _ = network(crops)
+    labels = labels.long()
+    real = labels != NOT_A_CARD
+    rank_loss = functional.cross_entropy(rank, torch.where(real, labels % 13, 13), label_smoothing=0.005)
+    return rank_loss + functional.cross_entropy(suit, torch.where(real, labels // 13, -100), label_smoothing=0.003)

@@ -1,40 +1,33 @@
 """Examples for the readers from real photos, whose labels are boxes. The shipped detector supplies the poses."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
-from rich.progress import track
 
 from nertz_datasets.camera import photographed
 from nertz_engine import DECK
 from nertz_models.detector import Detector, Find
 from nertz_models.pose import Image, Vector, straighten
 from nertz_models.reader import Read, Reader
-from nertz_models.training.examples import NOT_A_CARD, jittered, save_shard
+from nertz_models.training.examples import NOT_A_CARD, Example, jittered
 
 _COPIES = 5
 _LEAST_AGREEMENT = 0.02  # Below this the label is wrong, or the pose is.
 _Box = tuple[str, float, float, float, float]
 
 
-def cut_real_shard(folder: Path, photos: Path) -> None:
+def real_examples(photos: Path, detector: Detector, rng: np.random.Generator) -> Iterator[Example]:
     """`photos` holds folders with a `boxes.json` each. A box labelled with a rank alone is around a whole card."""
-    if (path := folder / "real.npz").exists() or not photos.is_dir():
-        return
-    detector = Detector()
     reader = Reader()
-    rng = np.random.default_rng(0)
-    examples = defaultdict(list)
     listed = [
         (file.parent, name, boxes)
         for file in photos.glob("*/boxes.json")
         for name, boxes in json.loads(file.read_text()).items()
     ]
-    for parent, name, boxes in track(sorted(listed), "Cutting real photos"):
+    for parent, name, boxes in sorted(listed):
         picture = cv2.imread(str(parent / name))
         if picture is None or not boxes or np.ptp(picture[::4, ::4], axis=2).max() < 16:
             continue
@@ -42,9 +35,8 @@ def cut_real_shard(folder: Path, photos: Path) -> None:
         reads = reader.read(picture, detector.detect(picture, width).finds)
         labelled = [(read.find, label) for read in reads if (label := _label(read, boxes)) is not None]
         for kind, crop, label in _crops(picture, width, labelled, rng):
-            examples[f"{kind}_crops"].append(crop)
-            examples[f"{kind}_labels"].append(np.array(label, np.int16))
-    save_shard(path, {name: np.array(values) for name, values in examples.items()})
+            yield f"{kind}_crops", crop
+            yield f"{kind}_labels", np.array(label, np.int16)
 
 
 def _is_rank(label: str) -> bool:

@@ -37,15 +37,16 @@ def load(file: Path | BytesIO) -> Vector:
 
 def record_all(folder: Path, kokoro: Path, clips: int, dictionary: Path) -> None:
     """A folder for each word, one for near misses and one for any short words. A speaker says a word `clips` times."""
-    short = [word for word in dictionary.read_text().split() if re.fullmatch("[a-z]{2,6}", word)]
-    short = np.random.default_rng(0).permutation([word for word in short if not word.startswith(tuple(NEAR_WORDS))])
+    words = dictionary.read_text().split()
+    short = [word for word in words if re.fullmatch("[a-z]{2,6}", word) and not word.startswith(tuple(NEAR_WORDS))]
+    np.random.default_rng(0).shuffle(short)
     others = " ".join(NEAR_WORDS.values()).split()
     speakers: dict[str, Speaker] = {"espeak": espeak, "flite": flite, "kokoro": Kokoro(kokoro)}
     for name, speaker in speakers.items():
         for word in NEAR_WORDS:
             _record(folder / word / name, speaker, [word], clips)
         _record(folder / "others" / name, speaker, others, clips * 3 // 2)
-        _record(folder / "any" / name, speaker, short.tolist(), clips * (1 if name == "kokoro" else 6))  # It is slow.
+        _record(folder / "any" / name, speaker, short, clips * (1 if name == "kokoro" else 6))  # Kokoro is slow.
 
 
 def _record(folder: Path, speaker: Speaker, texts: Sequence[str], count: int) -> None:
