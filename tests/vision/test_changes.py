@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nertz_vision.sightings import Surface
+from nertz_vision.sightings import Look, Surface
 from nertz_vision.watcher.changes import Changes
 from nertz_vision.watcher.motion import Motion
 
@@ -41,7 +41,7 @@ class Table:
             self.motion.update(self.picture, np.ones((ROWS, COLUMNS), bool))
 
     def look(self):
-        self.changes.looked(WHOLE, self.surfaces)
+        self.changes.looked(WHOLE, Look(0, (0, 0), self.surfaces, ()))
         self.motion.learn_table_colour()
 
 

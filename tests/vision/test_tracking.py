@@ -162,14 +162,15 @@ def test_two_copies_of_a_card_are_two_arrivals(recognizer):
     assert Scene(recognizer, AROUND).put("6H", (-45, 0)).put("6H", (45, 0)).finish() == ["6H", "6H"]
 
 
-def test_a_card_that_is_turned_up_is_seen_even_if_it_never_lies_still(recognizer):
-    scene = Scene(recognizer, AROUND | {None: MIDDLE})
+@pytest.mark.parametrize(("under", "is_seen"), [(None, True), ("KH", False)])
+def test_a_face_that_never_lies_still_is_seen_only_in_the_place_of_a_back(recognizer, under, is_seen):
+    scene = Scene(recognizer, AROUND | {under: MIDDLE})
     scene.lying.append(card := Lying("5C", np.zeros(2)))
     for _ in range(4):
         card.at = card.at + 3
         scene.wait(1 / FPS)
     scene.lying.pop()
-    assert "5C" in [str(track.card) for track in scene.wait(1).tracker.tracks]
+    assert ("5C" in [str(track.card) for track in scene.wait(1).tracker.tracks]) == is_seen
 
 
 def test_a_card_that_is_turned_up_arrives(recognizer):

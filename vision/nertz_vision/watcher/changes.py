@@ -2,9 +2,8 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from nertz_vision.sightings import Cells, Surface
+from nertz_vision.sightings import Cells, Look, Surface
 from nertz_vision.watcher.cells import Window, copy_cells, is_recoloured, neighbours, quantile, whiteness_of
 from nertz_vision.watcher.motion import Motion
 
@@ -47,13 +46,13 @@ class Changes:
         changed = differs & motion.covered & motion.steady & ~self._same_person()
         return _around((motion.paper & motion.in_view) | (changed & (neighbours(changed) >= 4)))
 
-    def looked(self, window: Window, surfaces: NDArray[np.uint8]) -> None:
+    def looked(self, window: Window, look: Look) -> None:
         motion = self._motion
         seen = ~motion.moving[window] & motion.steady[window]
         copy_cells(motion.detail, self._detail, window, seen)
         self._colour[window][seen] = motion.colour[window][seen]
-        self._person[window][seen] = surfaces[seen] == Surface.PERSON
-        motion.learn_clear_cells(window, surfaces)
+        self._person[window][seen] = look.surfaces[seen] == Surface.PERSON
+        motion.learn_clear_cells(window, look)
 
     def _same_person(self) -> Cells:
         """Where a person was found, and the colour is still theirs. People are never still, and may wear white.

@@ -2,10 +2,9 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from nertz_models.pose import Image
-from nertz_vision.sightings import CELLS, Cells, Surface
+from nertz_vision.sightings import CELLS, Cells, Look, Surface
 from nertz_vision.watcher.cells import (
     BRIGHTNESS_CHANGE,
     CELL_PIXELS,
@@ -28,8 +27,8 @@ _MOST = 0.6
 _NEARLY_ALL = 0.75
 _NEARBY = (3 * CELLS, 3 * CELLS)
 _LONGEST_LEAN = 400  # In thumbnails, or about half a minute. What stays longer is a mat or a patch of sun.
-_TURNED_UP = 0.4  # How much whiter a face is than a back, in log units.
-_LEAST_OF_A_FACE = 4  # Of nine cells.
+_TURNED_UP = 0.25  # How much whiter a face is than a pale back, in log units.
+_LEAST_OF_A_FACE = 3  # Of nine cells.
 _MOST_MOVING = 4  # Of nine cells. A finger that is leaving stirs a few; a card on its way stirs them all.
 
 
@@ -51,6 +50,7 @@ class Motion:
         self._table_contrast = self._contrast.copy()
         self.known = np.zeros(self.shape, bool)
         self.paper = np.zeros(self.shape, bool)
+        self._backs = np.zeros(self.shape, bool)
         self._threshold = 0.0
         self.change: Image = np.zeros(self.shape, np.uint8)
         """How far each cell's detail is from the last thumbnail's, in grey levels, before any `revise`."""
@@ -75,7 +75,7 @@ class Motion:
         self.detail = detail_of(self.grey)
         self._contrast = contrast_of(self.detail)
         self._change = greatest_per_cell(cv2.absdiff(self.detail, self._previous)) * in_view
-        self._whitened = self.paper & (whiteness_of(self.colour) > whiteness_of(self.table_colour) + _TURNED_UP)
+        self._whitened = self._backs & (whiteness_of(self.colour) > whiteness_of(self.table_colour) + _TURNED_UP)
         self.moving = (self._change > int(self._threshold)) & ~self._just_turned_up()
         self.altered = self.differs(self._table_detail)
         recoloured = is_recoloured(self.colour - self.table_colour)
@@ -130,14 +130,18 @@ class Motion:
         """The cells whose detail is not as it was in an earlier thumbnail."""
         return (greatest_per_cell(cv2.absdiff(self.detail, detail)) > int(self._threshold)) & self.in_view
 
-    def learn_clear_cells(self, window: Window, surfaces: NDArray[np.uint8]) -> None:
-        clear = ~self.moving[window] & (surfaces >= Surface.CARD)
+    def learn_clear_cells(self, window: Window, look: Look) -> None:
+        clear = ~self.moving[window] & (look.surfaces >= Surface.CARD)
         copy_cells(self.detail, self._table_detail, window, clear)
         copy_cells(self.grey, self.table_grey, window, clear)
         self.table_colour[window][clear] = self.colour[window][clear]
         self._table_contrast[window][clear] = self._contrast[window][clear]
         self.known[window] |= clear
-        self.paper[window][clear] = surfaces[clear] == Surface.CARD
+        self.paper[window][clear] = look.surfaces[clear] == Surface.CARD
+        backs = np.zeros(self.shape, np.uint8)
+        for card in (card for card in look.cards if card.log_chances is None):
+            cv2.fillConvexPoly(backs, (card.pose.corners * CELLS).astype(np.int32), (1,))
+        self._backs[window][clear] = ((backs[window] > 0) & self.paper[window])[clear]
 
     def _just_turned_up(self) -> Cells:
         """Where a face has lingered in the place of a back. It may be played before it ever lies still."""

@@ -64,7 +64,7 @@ class TableWatcher:
         elif self._misplaced_since == math.inf and not (disturbed and len(self.faces) >= LEAST_CARDS):
             for window in self._changes.settled():
                 look = look_at(self._recognizer, frame, self.camera.framing, window, motion)
-                self._changes.looked(window, look.surfaces)
+                self._changes.looked(window, look)
                 yield look
 
     def has_strayed(self, frame: Frame) -> bool:
@@ -108,7 +108,7 @@ class TableWatcher:
             return
         self._misplaced_since, self.faces = math.inf, faces
         for window, look in zip(windows, looks, strict=True):
-            self._changes.looked(window, look.surfaces)
+            self._changes.looked(window, look)
         self._motion.learn_table_colour()
         if not disturbed:
             self.camera.keep(frame)
