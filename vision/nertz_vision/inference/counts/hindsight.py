@@ -12,6 +12,8 @@ from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.tracking import Span, Tracklet
 
 _LANDING_SECONDS = 0.7
+_STAYED_SECONDS = 4.0
+_MANY_LOOKS = 5
 _SUREST_READ = 7.0  # No one tracklet counts for more than this, as it may be a misread that stuck.
 
 
@@ -43,7 +45,10 @@ def _from_river(origin: Origin, seat: SeatCards) -> Features:
     river_card = seat.river.cards.get(origin.card)
     if not river_card or river_card.came.earliest > origin.landed:
         return {"river did not hold it": 1}
-    return {"river kept it": river_card.left is None}
+    is_kept = river_card.left is None
+    rested = (one for pile, one in seat.shown(origin.card) if pile is None and one.let_go)
+    stayed = any(one.last > origin.landed + _STAYED_SECONDS and one.looks >= _MANY_LOOKS for one in rested)
+    return {"river kept it": is_kept, "river kept it, in plain view": is_kept and stayed}
 
 
 def _from_nertz(placed: LakeCard | Landing, origin: Origin, seat: SeatCards) -> Features:
