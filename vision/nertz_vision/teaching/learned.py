@@ -6,12 +6,14 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from nertz_engine import DECK, InputError
-from nertz_models.memory import ALIKE, Example, describe
+from nertz_models.memory import ALIKE, Example, Memory
 from nertz_models.pose import FACE_WINDOW, INDEX_WINDOW
 from nertz_models.reader import Reader
 from nertz_vision.media.files import replacing, writing
@@ -36,14 +38,14 @@ class LearnedDecks:
 
     def suggest(self, example: Example, reader: Reader) -> None:
         """Take a name that the order of play implied. A foul would imply a wrong one, so it must be implied twice."""
+        embed = partial(reader.embed, is_index=example.is_index)
         others = [one for one in (*self.unconfirmed, *self.examples) if one.is_index == example.is_index]
-        crops = [one.crop for one in (example, *others)]
-        descriptors = describe(crops, reader.embed(np.stack(crops), example.is_index))
-        likeness = descriptors[1:] @ descriptors[0]
-        if likeness.max(initial=0) > _DUPLICATE:
+        crops = [one.crop for one in others]
+        likeness = Memory([example], embed).likeness(crops, embed(np.stack(crops)))[:, example.card] if crops else ()
+        nearest, best = max(zip(others, likeness, strict=True), key=itemgetter(1), default=(example, 0))
+        if best > _DUPLICATE:
             return
-        nearest = others[int(likeness.argmax())] if likeness.max(initial=0) > ALIKE else None
-        if nearest and nearest.card == example.card:
+        if best > ALIKE and nearest.card == example.card:
             confirmed = [nearest] if nearest in self.unconfirmed else []
             self.unconfirmed = [one for one in self.unconfirmed if one is not nearest]
             self.teach([*confirmed, example])
