@@ -100,3 +100,10 @@ def test_what_is_guessed_to_fill_a_long_gap_is_noted_against_no_one(tabletop):
 
     hand = tabletop().deal().move("1c0", "L1").unwatched(40, play_on).wait(3).finish()
     assert (hand.fouls, [note.text for note in hand.notes if note.seat is not None]) == ([], [])
+
+
+def test_a_card_that_stays_in_plain_view_in_a_river_was_not_played_from_it(tabletop):
+    table = tabletop().deal(second="AS 8H 6C 2S / 10D 5S 9C").move("1c0", "L1").turn(0, "JD").turn(0, "2S")
+    table.hidden.add("1c3")
+    table.move("0w", "L1", seat=1).hidden.clear()
+    assert [count[0] for count in table.wait(6).finish().counts] == [5, 1]
