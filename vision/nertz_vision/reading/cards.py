@@ -23,7 +23,10 @@ _LEAST_BACK_SCORE = 0.35
 _LEAST_PRESENCE = 0.5
 _PLAIN_INDEX = 0.75
 _MAY_AGREE = 0.08
-_SAME_PLACE = 0.6  # In card widths.
+# In card widths.
+_SAME_PLACE = 0.6
+_SAME_OUTLINE = 0.12
+_BESIDE = 1.2
 # A reader is at times very sure and wrong, so no one read may rule a card out.
 _LEAST_LOG_CHANCE = -9.0
 # The reads of one card share its light, blur and print, so together they are worth less than their sum.
@@ -85,9 +88,7 @@ def card_name(card: Card, chance: float) -> str:
 
 def read_cards(reader: Reader, picture: Image, finds: Sequence[Find]) -> list[FoundCard]:
     reads = reader.read(picture, [find for find in finds if find.part is not Part.BACK])
-    reads = sorted(
-        (read for read in reads if read.is_card > 0.2), key=lambda read: (read.find.part.is_index, -_presence(read))
-    )
+    reads = sorted(filter(_may_be_a_card, reads), key=lambda read: (read.find.part.is_index, -_presence(read)))
     if fanned := fanned_reads(reads):
         repeats = set(chain(*fanned.values()))
         faces = [read for read in reads if not (read.find.part.is_index or is_seen_through(read.find.pose, fanned))]
@@ -117,17 +118,26 @@ def read_cards(reader: Reader, picture: Image, finds: Sequence[Find]) -> list[Fo
 
 def without_jokers(cards: list[FoundCard]) -> list[FoundCard]:
     """Where indices are plain to see, a face that has none and no sure name is a joker, or a part of another card."""
+    named = [card for card in cards if card.face_up and card.sure]
+    # An unsure index is lettering, unless it lies among cards.
+    cards = [card for card in cards if card.whole or any(_is_beside(card, other) for other in named)]
     faces = [card for card in cards if card.face_up and card.whole]
     if sum(bool(card.indices) for card in faces) <= len(faces) / 2:
         return cards
-    return [card for card in cards if not card.face_up or card.sure or _has_own_index(card, faces)]
+    return [card for card in cards if not card.face_up or _is_a_card(card, faces)]
 
 
-def _has_own_index(card: FoundCard, faces: Sequence[FoundCard]) -> bool:
+def _is_a_card(card: FoundCard, faces: Sequence[FoundCard]) -> bool:
     """A joker's lettering half passes for an index, and an index on a face of the same name is that face's."""
     if card.whole:
-        return any(read.find.part.is_index and read.is_card > _PLAIN_INDEX for read in card.reads)
+        return card.sure or any(read.find.part.is_index and read.is_card > _PLAIN_INDEX for read in card.reads)
     return not any(face.card == card.card and _lies_on(face.pose, card.indices[0]) for face in faces)
+
+
+def _is_beside(card: FoundCard, other: FoundCard) -> bool:
+    return any(
+        math.dist(card.indices[0], at) < _BESIDE * other.pose.width for at in (other.pose.centre, *other.indices)
+    )
 
 
 def _lies_on(card: Pose, point: Vector) -> bool:
@@ -150,9 +160,12 @@ def _joined(cards: list[FoundCard], fanned: Collection[Read]) -> list[FoundCard]
 
 def _as_one(card: FoundCard, other: FoundCard) -> FoundCard | None:
     """Two that may have one name are one card if their faces lie in one place, or their corners fit together."""
+    reads = card.reads + other.reads
+    # Only the top card shows both ends, so these are the face's own indices, however they were read.
+    if card.whole and len(other.indices) > 1 and _apart(card.pose, other.pose) < _SAME_OUTLINE:
+        return FoundCard(card.pose, reads)
     if np.exp(card.log_chances + other.log_chances).sum() < _MAY_AGREE:
         return None
-    reads = card.reads + other.reads
     if card.whole and (other.whole or len(other.indices) > 1) and _apart(card.pose, other.pose) < _SAME_PLACE:
         return FoundCard(card.pose, reads)
     finds = [read.find for read in reads]
@@ -164,6 +177,12 @@ def _through_its_indices(card: FoundCard) -> FoundCard:
     outside = [index for index in card.indices if not _lies_on(card.pose, index)]
     finds = [read.find for read in card.reads]
     return FoundCard(pose_through(finds), card.reads) if card.whole and outside and are_one_card(finds) else card
+
+
+def _may_be_a_card(read: Read) -> bool:
+    """A face that is doubtful both as a card and by name is made of several cards, and has a false outline."""
+    is_doubtful = read.is_card < 0.8 and math.exp(read.log_chances.max()) < 0.5
+    return read.is_card > 0.2 and (read.find.part.is_index or not is_doubtful)
 
 
 def _presence(read: Read) -> float:

@@ -17,7 +17,7 @@ from nertz_vision.reading.spreads import find_spreads
 
 # In card widths. Neighbouring columns touch along a side, so a long thin overlap is not enough.
 _LEAST_OVERLAP = 0.27
-_LEAST_OVERLAP_OF_WHOLE = 0.14  # The outline of a whole card is better known than one guessed from an index.
+_LEAST_OVERLAP_OF_OUTLINES = 0.14  # A face, or two indices, fix an outline better than one index does.
 _LEAST_SPREAD = 4  # Fewer cards fall into a row by chance, as in a heap.
 _LEAST_CHANCE = 0.2  # Below this, a card of a spread is counted but not named.
 
@@ -97,4 +97,5 @@ def _overlap(one: FoundCard, other: FoundCard) -> float:
         return 0
     area, shared = cv2.intersectConvexConvex(one.pose.corners.astype(np.float32), other.pose.corners.astype(np.float32))
     thickness = area / max(*cv2.minAreaRect(shared)[1], 1) / one.pose.width if area else 0
-    return thickness / (_LEAST_OVERLAP_OF_WHOLE if one.whole and other.whole else _LEAST_OVERLAP)
+    are_outlined = all(card.whole or len(card.indices) > 1 for card in (one, other))
+    return thickness / (_LEAST_OVERLAP_OF_OUTLINES if are_outlined else _LEAST_OVERLAP)
