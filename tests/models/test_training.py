@@ -83,10 +83,17 @@ def test_the_shipped_checkpoints_fit_their_networks(training):
 def test_a_pose_is_decoded_as_it_is_taught(training, part):
     from nertz_models.training.detector import encoded
 
-    across, down = [40.0, -22.0], [25.0, 52.0]
-    geometry = encoded(training.torch.tensor(across), training.torch.tensor(down))
-    pose = maps.decode(part, (5, 9), np.array([0, 0, *geometry]))
-    assert [*pose.across, *pose.down, *pose.point(*part.anchor)] == pytest.approx([*across, *down, 22, 38], abs=1e-3)
+    poses = np.random.default_rng(0).uniform((-3, 30, -0.5, 0.6), (3, 64, 0.5, 1.4), (60, 4))
+    for angle, width, shear, squash in poses:
+        down = np.array([-np.sin(angle), np.cos(angle)]) * 1.45 * width * squash
+        across = np.array([np.cos(angle), np.sin(angle)]) * width + shear * down
+        geometry = encoded(training.torch.tensor(across), training.torch.tensor(down))
+        pose = maps.decode(part, (5, 9), np.array([0, 0, *geometry]))
+        # Only an index tells one end of a card from the other.
+        pose = pose if part.is_index or pose.down @ down > 0 else pose.turned()
+        assert [*pose.across, *pose.down, *pose.point(*part.anchor)] == pytest.approx(
+            [*across, *down, 22, 38], abs=1e-3
+        )
 
 
 def test_a_head_learns_to_speak_up_just_after_its_own_word(training):
