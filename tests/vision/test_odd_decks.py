@@ -7,12 +7,6 @@ from nertz_datasets.art import Art, Deck, novelties
 from nertz_datasets.art.glyphs import suit_signs
 from nertz_datasets.pictures.spread import in_rows, lettered_deck, spread
 from nertz_engine import DECK
-from nertz_vision.reading.recognizer import CardRecognizer
-
-
-@pytest.fixture(scope="module")
-def recognizer():
-    return CardRecognizer()
 
 
 @pytest.fixture

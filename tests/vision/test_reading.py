@@ -11,15 +11,9 @@ from nertz_datasets.paint import paste, rectangle
 from nertz_datasets.pictures.spread import in_ribbon, in_rows, lettered_deck, spread
 from nertz_engine import DECK, Card
 from nertz_vision.reading.piles import sort_into_piles
-from nertz_vision.reading.recognizer import CardRecognizer
 
 NUMBERS = tuple(map(str, range(2, 11)))
 SOME = [Card.parse(name) for name in ("AS", "6H", "9H", "10C", "JD", "QS", "KH", "3C")]
-
-
-@pytest.fixture(scope="module")
-def recognizer():
-    return CardRecognizer()
 
 
 @pytest.fixture

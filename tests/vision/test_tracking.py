@@ -14,7 +14,6 @@ from nertz_datasets.pictures.spread import lettered_deck, spread
 from nertz_engine import DECK, Card
 from nertz_models.pose import Part, Pose
 from nertz_vision.media import Frame
-from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.sightings import CardDetection, Cover, Framing, Look, Surface, TableLost
 from nertz_vision.tracking import Arrivals, CardTracker
 from nertz_vision.tracking.tracklets import TrackletMatcher
@@ -26,11 +25,6 @@ FPS = 15
 MIDDLE = (0, 0)
 SHOULDER = np.array([60, 500])
 AROUND = {"KD": (-190, -120), "3C": (-70, -130), "JS": (80, -125), "8H": (195, -110), "QC": (-180, 60), "AD": (185, 50)}
-
-
-@pytest.fixture(scope="module")
-def recognizer():
-    return CardRecognizer()
 
 
 @dataclass

@@ -27,11 +27,6 @@ def pixel_centres(height: int, width: int) -> Tensor:
     return torch.stack(torch.meshgrid(x, y, indexing="xy"), -1)
 
 
-def transformed(points: Tensor, matrices: Tensor) -> Tensor:
-    """Points (batch, rows, columns, 2) times a 2x2 matrix each. A matrix product this thin is far slower."""
-    return points[..., :1] * matrices[:, None, None, 0] + points[..., 1:] * matrices[:, None, None, 1]
-
-
 def sampled(pictures: Tensor, places: Tensor, mode: str) -> Tensor:
     """The pictures' values at `places`, which are measured from the middle. Channels come last, in and out."""
     grid = torch.stack([places[..., 0] * 2 / pictures.shape[2], places[..., 1] * 2 / pictures.shape[1]], -1)

@@ -11,7 +11,7 @@ from ultralytics.nn.tasks import BaseModel, parse_model, yaml_model_load
 from nertz_datasets.pictures.studio import BARE, PERSON
 from nertz_models import maps
 from nertz_models.pose import CARD_ASPECT, Part
-from nertz_models.training.augmentation import normal, pixel_centres, recoloured, sampled, transformed, turning, uniform
+from nertz_models.training.augmentation import normal, pixel_centres, recoloured, sampled, turning, uniform
 from nertz_models.training.examples import SIDE
 from nertz_models.training.loop import DEVICE, half_precision
 from nertz_models.training.shards import Shards
@@ -48,7 +48,7 @@ def detector_loss(network: nn.Module, shards: Shards, size: int) -> Tensor:
     pictures, uppermost, middles, parts = shards.batch(size, "pictures", "uppermost", "middles", "parts")
     to_crop, to_picture = _any_warps(size)
     shift = (uniform(size, 1, 1, 2) - 0.5) * (SIDE - _CROP)
-    places = transformed(pixel_centres(_CROP, _CROP)[None], to_picture) + shift
+    places = pixel_centres(_CROP, _CROP) @ to_picture[:, None] + shift
     inside = places.abs().amax(-1) < SIDE / 2
     shown = sampled(uppermost[..., None], places, "nearest")[..., 0]
     pictures = _tinted(_creased(sampled(pictures, places, "bicubic"), shown == BARE))
@@ -73,7 +73,7 @@ def _any_warps(size: int) -> tuple[Tensor, Tensor]:
 def _creased(pictures: Tensor, bare: Tensor) -> Tensor:
     """Add folds to the bare table. Without them, the network takes any fold in a tablecloth for a sleeve."""
     size = len(pictures)
-    places = transformed(pixel_centres(_CROP, _CROP)[None], turning(uniform(size) * math.tau))
+    places = pixel_centres(_CROP, _CROP) @ turning(uniform(size) * math.tau)[:, None]
     folds = sampled(normal(size, 32, 32, 1), places * uniform(size, 1, 1, 2) ** 2 / 8, "bicubic")
     depth = 0.16 * uniform(size, 1, 1, 1) * (uniform(size, 1, 1, 1) < 0.4)
     return pictures * (1 + depth * folds * bare[..., None])

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nertz_models.pose import FACE_WINDOW, INDEX_WINDOW
-from nertz_models.training.augmentation import normal, pixel_centres, recoloured, sampled, transformed, turning, uniform
+from nertz_models.training.augmentation import normal, pixel_centres, recoloured, sampled, turning, uniform
 from nertz_models.training.examples import NOT_A_CARD
 from nertz_models.training.loop import half_precision
 from nertz_models.training.shards import Shards
@@ -57,7 +57,7 @@ def reader_loss(network: ReaderNetwork, shards: Shards, size: int) -> Tensor:
     crops, labels = shards.batch(size, f"{network.kind}_crops", f"{network.kind}_labels")
     turns = 0.026 * normal(size) + math.pi * (uniform(size) < 0.5) * (network.kind == "face")
     warps = turning(turns) * (1 + 0.025 * normal(size, 1, 1)) + 0.012 * normal(size, 2, 2)
-    places = transformed(pixel_centres(*crops.shape[1:3])[None], warps) + 0.8 * normal(size, 1, 1, 2)
+    places = pixel_centres(*crops.shape[1:3]) @ warps[:, None] + 0.8 * normal(size, 1, 1, 2)
     crops = sampled(crops, places, "bicubic") + normal(*crops.shape) * 5 * uniform(size, 1, 1, 1) ** 3
     crops = recoloured(crops, 0.95 + 0.04 * normal(size, 3), 0.045)
     with half_precision():

@@ -66,13 +66,10 @@ def blind_spots(
 
 def _has_ace_vanished(table: Sequence[SeatCards], lake: Sequence[tuple[LakeCard, Origin | None]]) -> bool:
     """One that landed in view just afterwards has not, whoever is taken to have played it."""
+
+    def has_landed(seat: int, ace: int, left: float) -> bool:
+        copies = ((card.when.latest, origin) for card, origin in lake if card.card == ace)
+        return any((origin and origin.seat == seat) or 0 < landed - left < _CARRY_SECONDS for landed, origin in copies)
+
     aces = ((seat, *ace) for seat, cards in enumerate(table) for ace in cards.aces_last_on_waste())
-    return not all(
-        any(
-            (origin and origin.seat == seat) or 0 < card.when.latest - shown.last < _CARRY_SECONDS
-            for card, origin in lake
-            if card.card == ace
-        )
-        for seat, ace, shown in aces
-        if shown.let_go
-    )
+    return any(shown.let_go and not has_landed(seat, ace, shown.last) for seat, ace, shown in aces)
