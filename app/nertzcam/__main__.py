@@ -3,11 +3,22 @@
 import signal
 import sys
 
+# Being told to stop, or closing the terminal, tidies up just as Ctrl-C does.
+_STOPS = [signal.SIGINT, signal.SIGTERM] + ([] if sys.platform == "win32" else [signal.SIGHUP])
+
+
+class _Stopped(KeyboardInterrupt):
+    """If a plain KeyboardInterrupt passes through `exec`, as in an import, Python ignores the exit status later."""
+
+
+def _stop(*_: object) -> None:
+    raise _Stopped
+
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Being told to stop tidies up just as Ctrl-C does.
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # So does closing the terminal.
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    for stop in _STOPS:
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, _stop)
     try:
         from nertzcam.commands import cli
 

@@ -72,8 +72,10 @@ def test_status_chosen_by_a_command_is_kept():
     assert run(with_command("raise typer.Exit(3)")).returncode == 3
 
 
+@pytest.mark.usefixtures("signals_heeded")
 def test_ctrl_c_while_the_program_is_still_loading(tmp_path):
-    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt")
+    # Inside `exec`, where Python is whenever it builds a dataclass.
+    (tmp_path / "typer.py").write_text("import signal; exec('signal.raise_signal(signal.SIGINT)')")
     assert_one_line(run([*NERTZCAM, "demo"], PYTHONPATH=str(tmp_path)), 130, "Interrupted")
 
 
