@@ -16,7 +16,7 @@ from nertz_datasets.art.decks import Deck
 from nertz_datasets.art.glyphs import Typeface, foreign_sign, lettering, suit_signs
 from nertz_datasets.art.lookalikes import draw_lookalike
 from nertz_datasets.art.scans import Scans, load_bgra, without_outline
-from nertz_datasets.paint import Image, sprite_of
+from nertz_datasets.paint import Image, any_colour, sprite_of
 from nertz_engine import DECK, Card, InputError, Suit
 
 T = TypeVar("T")
@@ -111,6 +111,16 @@ class Art:
 
     def clutter(self, rng: np.random.Generator) -> Image:
         return draw_clutter(rng, self.typeface(rng))
+
+    def cloth_print(self, rng: np.random.Generator) -> Image:
+        """Words, numbers and suit signs in one ink, as on a gaming cloth. One pixel is a millimetre."""
+        typeface, signs = self.typeface(rng), self._signs(rng)
+        marks = [lettering(patterns.any_word(rng), typeface), lettering(str(rng.integers(2, 22)), typeface), *signs]
+        chosen = [_any(rng, marks) for _ in range(rng.integers(1, 6))]
+        row = np.hstack([np.pad(cv2.resize(mark, (48 * mark.shape[1] // len(mark), 48)), 6) for mark in chosen])
+        scale = rng.uniform(0.15, 0.7)
+        row = cv2.resize(row, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        return sprite_of(np.full((*row.shape, 3), any_colour(rng), np.uint8), row)
 
     def foreign_card(self, rng: np.random.Generator, deck: Deck) -> Image:
         """A card whose suit is not French, and so has no name."""

@@ -148,6 +148,10 @@ class _Table:
         if rng.random() < 0.3:
             mat = rectangle(rng.uniform(0, side, 2), (side * rng.uniform(0.4, 1.5), side * 1.5), rng.uniform(0, np.pi))
             paste(self.bgr, cv2.cvtColor(art.table(rng, (side, side), px_per_mm), cv2.COLOR_BGR2BGRA), mat)
+        for _ in range(rng.poisson(3) if rng.random() < 0.25 else 0):
+            words = art.cloth_print(rng)
+            place = rectangle(self.anywhere(), words.shape[1::-1], rng.uniform(0, 7))
+            paste(self.bgr, words, project(place, self.view))
         self.uppermost = np.full((side, side), BARE, np.int16)
         self.cards: list[PicturedCard] = []
         self.decoys: list[Points] = []
