@@ -107,10 +107,10 @@ class ScriptedTable:
         self.wait(rest or STEP).face_down.discard(source)
         return self.wait(0.5)
 
-    def imagine(self, pile, card, seconds, by, held=0.0):
+    def imagine(self, pile, card, seconds, by, held=0.0, whole=True):
         """For a while, the watcher also reports a card that is not on top of the pile."""
         pose = Pose(self._at(pile) + by, np.array([1.0, 0]), 1.42 * DOWN)
-        self.imagined = [CardDetection(pose, chances(card), True, held=held)]
+        self.imagined = [CardDetection(pose, chances(card), whole, () if whole else (pose.point(0.1, 0.11),), held)]
         self.wait(seconds).imagined = []
         return self
 

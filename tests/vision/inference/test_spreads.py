@@ -25,14 +25,14 @@ def in_doubt(tabletop):
     return table.gather_lake()
 
 
-def covered(tabletop, rules=None):
+def covered(tabletop, rules=None, then=lambda table: table.wait(2).shout().wait(5)):
     """The lens is covered from the deal until just before the call."""
     table = (tabletop(rules) if rules else tabletop()).deal()
     for _ in range(300):
         table.referee.feed(Cover(table.t, np.ones(table.size[::-1] * CELLS, bool)))
         table.t = round(table.t + 0.1, 2)
     table.piles |= {"0n": [], "0c0": ["KD"], "0c1": ["9S", "2D"], "1c0": ["7C"], "L0": ["4H"], "L3": ["4S"]}
-    return table.wait(2).shout().wait(5)
+    return then(table)
 
 
 def owner_of(card, hand):
@@ -118,6 +118,29 @@ def test_with_the_lens_covered_lake_spreads_must_add_up_to_the_lake(tabletop):
     table = covered(tabletop).gather_lake().lay_out(0, "AH 2H 3H 4H").lay_out(1, "AS 3S 4S")
     assert not any(score.sure for score in table.hand().scores)
     assert (Doubt.SPREAD_SHORT, "2S") in [(question.doubt, str(question.card)) for question in table.hand().questions]
+
+
+@pytest.mark.parametrize(("first", "second", "lakes"), [("2S?2C", "9D?9C", [5, 3]), ("9D?9C", "2S?2C", [4, 4])])
+def test_with_the_lens_covered_the_lake_tells_which_unclear_card_is_false(tabletop, first, second, lakes):
+    table = covered(tabletop).gather_lake().lay_out(0, f"AH 2H {first} 3H 4H").lay_out(1, f"AS 3S {second} 4S")
+    assert [score.lake for score in table.hand().scores] == lakes
+
+
+def test_with_the_lens_covered_a_lake_card_that_shows_under_the_top_is_no_second_pile(tabletop):
+    def untidy(table):
+        table.wait(1).shout()
+        return table.imagine("L0", "3H", 5, by=(0.6, 0))
+
+    table = covered(tabletop, then=untidy).gather_lake().lay_out(0, "AH 2H 2S 3H 4H").lay_out(1, "AS 3S 4S")
+    assert [score.lake_range for score in table.hand().scores] == [(5, 5), (3, 3)]
+
+
+def test_an_index_that_peeps_from_a_pile_beside_a_spread_is_not_counted(tabletop):
+    table = tabletop().deal().play_out().shout().wait(5)
+    table.piles["1n"], table.pushed["1s"] = [], (1.4, 0.9)
+    table.lay_out(1, "9C 5S 10D", 0.1).imagine("1c1", "2C", 2, by=(0.3, -0.6), whole=False)
+    assert table.hand().counts[1] == (0, 3, True)
+    assert [spread.count for spread in table.referee.spreads()] == [3]
 
 
 def test_with_the_lens_covered_a_long_nertz_pile_is_sure_once_it_is_slid_apart(tabletop):

@@ -147,7 +147,8 @@ class Account:
         solved = self.posterior.solver.seats
         if not (self.blind_spots and any(map(any, self.spreads))):
             return solved
-        lakes = self.lake_tops.share_out([counts.lake_likelihoods() for counts in self.seats])
+        support = self.lake_tops.support(self.spreads)
+        lakes = self.lake_tops.share_out([counts.lake_likelihoods(support) for counts in self.seats])
         return [
             counts.by_spreads_alone(chances, lake) if any(counts.spreads) else chances
             for counts, chances, lake in zip(self.seats, solved, lakes, strict=True)

@@ -1,6 +1,7 @@
 """Each seat's counts: what people, its spreads and the sight of its Nertz pile say of them, and how they are stated."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from nertz_vision.inference.counts.laid_out import spread_likelihoods
 from nertz_vision.inference.counts.solver import VALUES, CountTable, SeatChances, answered, peaked
 from nertz_vision.inference.seat.nertz_pile import NertzPile
 from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
+from nertz_vision.tracking import Tracklet
 
 _MISDEALT = (0.02, 0.002)  # Likelihoods of a pile dealt one card off, and further off.
 _MOST_UNSEEN = 3  # A pile that went bare with more cards than this uncounted was picked up, not played out.
@@ -61,11 +63,11 @@ class SeatCounts:
         heeded = SeatSpreads(None if self.knows_nertz else nertz, None if self.knows_lake else lake)
         return np.asarray(self._stated() * spread_likelihoods(heeded, self._size, self._played))
 
-    def lake_likelihoods(self) -> Vector:
+    def lake_likelihoods(self, support: Mapping[Tracklet, float]) -> Vector:
         """With no help from the plays."""
         if self.answer.lake is not None:
             return answered(self.answer.lake)[:, 0]
-        return self.spreads.lake.likelihoods if self.spreads.lake else np.ones(len(VALUES))
+        return self.spreads.lake.likelihoods_given(support) if self.spreads.lake else np.ones(len(VALUES))
 
     def by_spreads_alone(self, solved: SeatChances, lake: Vector) -> SeatChances:
         """For a hand whose plays cannot be relied on. A count with no spread may then be anything."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import median
@@ -20,6 +19,7 @@ from nertz_vision.tracking import Span, Tracklet
 _TOGETHER = 1.7  # Between the middles of two cards, or of two rows, that one person laid.
 _SAME_INDEX = 0.09
 _UNMOVED = 0.5
+_ONE_PILE = 0.8
 
 _ALIKE = 0.1
 _AT_ONCE = 0.6
@@ -104,7 +104,7 @@ class LayingFinder:
         self.since, self._taken = since, 0
         self._layings: list[Laying] = []
         self._lying: list[Tracklet] = []
-        self._before = defaultdict[int, list[Tracklet]](list)
+        self._before: list[Tracklet] = []
 
     def layings(self, faces: Sequence[Tracklet]) -> list[Laying]:
         """Those that have rested, but for heaps. `faces` must begin with all that were given before."""
@@ -112,8 +112,8 @@ class LayingFinder:
             face = faces[number]
             if face.first <= self.since:
                 if face.gone > self.since:
-                    self._before[int(face.chances.argmax())].append(face)
-            elif all(math.dist(face.at, old.at) > _UNMOVED for old in self._before[int(face.chances.argmax())]):
+                    self._before.append(face)
+            elif not any(_was_there(face, old) for old in self._before):
                 self._lying.append(face)
             is_last_of_its_look = number + 1 == len(faces) or faces[number + 1].first > face.first
             if is_last_of_its_look and self._lying and self._lying[-1].first == face.first:
@@ -134,6 +134,13 @@ def clusters(lying: Sequence[Tracklet], reach: float) -> Iterator[list[Tracklet]
     at = np.reshape([tracklet.at for tracklet in lying], (-1, 2))
     count, numbers = connected_components(cdist(at, at) < reach, directed=False)
     return ([lying[n] for n in np.flatnonzero(numbers == number).tolist()] for number in range(count))
+
+
+def _was_there(face: Tracklet, old: Tracklet) -> bool:
+    """Whether a face is an old one found again, or peeps out from under an old one that still shows whole."""
+    apart = math.dist(face.at, old.at)
+    is_under = apart < _ONE_PILE and old.whole and old.last >= face.first and not face.whole
+    return is_under or (apart <= _UNMOVED and face.card == old.card)
 
 
 def _goes_on(laying: Laying, cluster: Sequence[Tracklet]) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from nertz_vision.inference.seat.arms import Arms, Shoulders
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.inference.spreads.counting import count_likelihoods
 from nertz_vision.inference.spreads.layings import Laying
-from nertz_vision.tracking import Span
+from nertz_vision.tracking import Span, Tracklet
 
 # In card widths.
 _IN_FRONT = 4.0
@@ -69,12 +69,20 @@ class SeatSpread:
 
     @cached_property
     def likelihoods(self) -> Vector:
+        return self.likelihoods_given({})
+
+    def likelihoods_given(self, support: Mapping[Tracklet, float]) -> Vector:
         """For each count from 0 to 52. A card that no laying showed must have been the one hidden in each."""
-        product: Vector = np.prod([count_likelihoods(laying) for laying in self._whole], axis=0)
+        product: Vector = np.prod([count_likelihoods(laying, support) for laying in self._whole], axis=0)
         count = int(product.argmax())
         if len(self.names) <= count + _MISNAMED and self.was_laid_again:
             product /= comb(np.arange(len(product)).clip(count), count)
         return product / float(product.max())
+
+    @property
+    def cards(self) -> list[Tracklet]:
+        """As it was last laid whole."""
+        return self._whole[-1].cards
 
     @property
     def count(self) -> int:
