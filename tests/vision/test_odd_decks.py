@@ -39,3 +39,9 @@ def test_backs_with_pips_or_lettering_are_face_down(recognizer, rng):
     found = search(recognizer, [*lying[:2], *((back, *one[1:]) for back, one in zip(backs, lying[2:], strict=False))])
     assert {card.card for card in found if card.face_up} == set(CARDS[:2])
     assert sum(not card.face_up for card in found) >= 0.85 * len(lying[2:])
+
+
+def test_suits_that_are_not_french_are_seldom_named_as_sure(recognizer, rng):
+    deck = lettered_deck(rng)
+    lying = [(Art().foreign_card(rng, deck), *place) for _, *place in in_rows(deck, CARDS, rng, 6)]
+    assert sum(card.face_up and card.sure for card in search(recognizer, lying)) <= len(CARDS) / 6

@@ -54,4 +54,4 @@ def _check(night: GameNight, pipeline: Pipeline) -> None:
 
 
 def _visible(card: FoundCard) -> VisibleCard:
-    return VisibleCard(card.pose, card.face_up, card.card if card.face_up and card.sure else None)
+    return VisibleCard(card.pose, card.face_up, card.card if card.face_up and card.is_legible else None)

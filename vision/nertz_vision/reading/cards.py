@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from nertz_engine import DECK, Card
+from nertz_engine import DECK, Card, Suit
 from nertz_models.detector import Find
 from nertz_models.pose import Image, Part, Pose, Vector
 from nertz_models.reader import Read, Reader, normalised
@@ -23,6 +23,8 @@ _LEAST_BACK_SCORE = 0.35
 _LEAST_PRESENCE = 0.5
 _PLAIN_INDEX = 0.75
 _MAY_AGREE = 0.08
+_PLAIN_SUIT = 5.0  # In log odds over the next suit. An acorn or a cup is seldom taken for a French suit so firmly.
+_IF_NOT_PLAIN = 0.85
 # In card widths.
 _SAME_PLACE = 0.6
 _SAME_OUTLINE = 0.12
@@ -61,7 +63,17 @@ class FoundCard:
     @property
     def chance(self) -> float:
         """The chance that this card is here and is rightly named."""
+        suits = np.sort([read.log_chances.reshape(len(Suit), -1).max(1) for read in self.reads])
+        return min(self._chance_if_french, 1 if np.mean(suits[:, -1] - suits[:, -2]) > _PLAIN_SUIT else _IF_NOT_PLAIN)
+
+    @property
+    def _chance_if_french(self) -> float:
         return float(np.exp(self.log_chances.max())) * self.presence
+
+    @property
+    def is_legible(self) -> bool:
+        """Whether it is plainly a playing card, though its suits may be foreign."""
+        return self._chance_if_french >= SURE
 
     @property
     def sure(self) -> bool:
@@ -109,16 +121,18 @@ def read_cards(reader: Reader, picture: Image, finds: Sequence[Find]) -> list[Fo
     # An index in a row is a card, however hard it is to name.
     cards = [card for card in cards if card.presence > _LEAST_PRESENCE or not fanned.keys().isdisjoint(card.reads)]
     cards = _joined(cards, fanned)
-    for find in sorted(finds, key=lambda find: -find.score):
-        is_back = find.part is Part.BACK and find.score > _LEAST_BACK_SCORE
-        if is_back and all(_apart(find.pose, card.pose) > 0.35 for card in cards if card.whole):
+    backs = sorted((find for find in finds if find.part is Part.BACK), key=lambda find: -find.score)
+    for find in backs:
+        # A faint back counts if it was found at more than one scale.
+        score = sum(other.score for other in backs if _apart(find.pose, other.pose) < _SAME_OUTLINE)
+        if score > _LEAST_BACK_SCORE and all(_apart(find.pose, card.pose) > 0.35 for card in cards if card.whole):
             cards.append(FoundCard(find.pose))
     return cards
 
 
 def without_jokers(cards: list[FoundCard]) -> list[FoundCard]:
     """Where indices are plain to see, a face that has none and no sure name is a joker, or a part of another card."""
-    named = [card for card in cards if card.face_up and card.sure]
+    named = [card for card in cards if card.face_up and card.is_legible]
     # An unsure index is lettering, unless it lies among cards.
     cards = [card for card in cards if card.whole or any(_is_beside(card, other) for other in named)]
     faces = [card for card in cards if card.face_up and card.whole]
@@ -130,7 +144,7 @@ def without_jokers(cards: list[FoundCard]) -> list[FoundCard]:
 def _is_a_card(card: FoundCard, faces: Sequence[FoundCard]) -> bool:
     """A joker's lettering half passes for an index, and an index on a face of the same name is that face's."""
     if card.whole:
-        return card.sure or any(read.find.part.is_index and read.is_card > _PLAIN_INDEX for read in card.reads)
+        return card.is_legible or any(read.find.part.is_index and read.is_card > _PLAIN_INDEX for read in card.reads)
     return not any(face.card == card.card and _lies_on(face.pose, card.indices[0]) for face in faces)
 
 
@@ -146,12 +160,14 @@ def _lies_on(card: Pose, point: Vector) -> bool:
 
 def _joined(cards: list[FoundCard], fanned: Collection[Read]) -> list[FoundCard]:
     joined: list[FoundCard] = []
-    for card in cards:
+    while cards:
+        card, *cards = cards
         at = card.pose.centre.tolist()
         for n, other in enumerate(joined):
             may_be_one = other.is_within(2, at) and not are_neighbours(other.reads + card.reads, fanned)
             if may_be_one and (both := _as_one(other, card)):
-                joined[n] = both
+                del joined[n]
+                cards.insert(0, both)  # With more corners known, it may fit another.
                 break
         else:
             joined.append(card)

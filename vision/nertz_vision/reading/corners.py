@@ -26,7 +26,7 @@ def are_one_card(finds: Sequence[Find]) -> bool:
     indices = [find for find in finds if find.part.is_index]
     middles = [find.anchor for find in finds if not find.part.is_index]
     return (
-        all(abs(_unit(find.pose.down) @ length) > _PARALLEL for find in finds)
+        all(abs(_unit(find.pose.down) @ length) > _PARALLEL for find in indices)
         and all(math.dist(*pair) < _TWO_FACES * width for pair in combinations(middles, 2))
         and all(math.dist(middle, index.anchor) < _FACE_TO_INDEX * width for middle in middles for index in indices)
         and all(_are_corners(one, other, length, width) for one, other in combinations(indices, 2))
@@ -47,9 +47,10 @@ def pose_through(finds: Sequence[Find]) -> Pose:
 
 def _length_and_width(finds: Sequence[Find]) -> tuple[Vector, float]:
     """The direction in which the card lies, pointing as the first find does, and its width in pixels."""
-    downs = [_unit(find.pose.down) for find in finds]
+    # Half of a narrow card passes for a whole one that lies crosswise, so only indices are trusted.
+    downs = [_unit(find.pose.down) for find in finds if find.part.is_index]
     length = _unit(np.sum([down * np.sign(down @ downs[0]) for down in downs], axis=0))
-    return length, max(find.pose.width for find in finds)
+    return math.copysign(1, length @ finds[0].pose.down) * length, max(find.pose.width for find in finds)
 
 
 def _are_corners(one: Find, other: Find, length: Vector, width: float) -> bool:

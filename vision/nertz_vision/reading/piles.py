@@ -17,7 +17,7 @@ from nertz_vision.reading.spreads import find_spreads
 
 # In card widths. Neighbouring columns touch along a side, so a long thin overlap is not enough.
 _LEAST_OVERLAP = 0.27
-_LEAST_OVERLAP_OF_OUTLINES = 0.14  # A face, or two indices, fix an outline better than one index does.
+_LEAST_OVERLAP_OF_OUTLINES = 0.1  # A face, or two indices, fix an outline better than one index does.
 _LEAST_SPREAD = 4  # Fewer cards fall into a row by chance, as in a heap.
 _LEAST_CHANCE = 0.2  # Below this, a card of a spread is counted but not named.
 
@@ -88,7 +88,7 @@ def _in_order(detector: Detector, picture: Image, faces: list[FoundCard], row: _
 def _has_a_name(card: FoundCard, row: _Row) -> bool:
     """A spread is nearly always of one deck, so a doubtful card is not the twin of a surer one."""
     has_twin = any(other.card == card.card and other.chance > card.chance for other in row)
-    return card.sure or (card.chance > _LEAST_CHANCE and not has_twin)
+    return card.is_legible or (card.chance > _LEAST_CHANCE and not has_twin)
 
 
 def _overlap(one: FoundCard, other: FoundCard) -> float:

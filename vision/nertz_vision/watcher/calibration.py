@@ -30,7 +30,7 @@ def calibrate(recognizer: CardRecognizer, frame: Frame) -> Calibration | None:
     finds = find_from_above(recognizer.detector, picture, finds) or finds
     mirrored = is_mirrored(recognizer.reader, picture, finds)
     faces = [card for card in read_cards(recognizer.reader, picture, finds) if card.face_up and card.whole]
-    if not any(card.sure for card in faces):
+    if not any(card.is_legible for card in faces):
         return None
     cards = [card.pose for card in faces]
     plan = Plan.of(frame.size, fit_slant(frame.size, cards), cards)
