@@ -9,9 +9,12 @@ import pytest
 
 from nertz_datasets.pictures.spread import lettered_deck, spread
 from nertz_engine import Card
+from nertz_models.spotter import DESCRIPTION
+from nertz_vision.hearing import LearnedCalls
 from nertz_vision.media import Frame, Recording, VideoWriter
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertzcam.household import saved_sightings
+from nertzcam.household.home import calls_file
 from nertzcam.household.saved_sightings import forget_recordings
 from nertzcam.recordings.watching import sightings_in
 
@@ -110,8 +113,12 @@ def test_a_recording_that_was_given_up_half_way_is_watched_again(clip):
 
 @pytest.mark.parametrize(
     "spoil",
-    [lambda _: forget_recordings(), lambda home: next(home.rglob("*.sightings")).write_bytes(b"\x1f\x8b")],
-    ids=["a deck was taught", "the file is damaged"],
+    [
+        lambda _: forget_recordings(),
+        lambda _: LearnedCalls(calls_file()).add(np.ones(DESCRIPTION), np.empty((0, DESCRIPTION))),
+        lambda home: next(home.rglob("*.sightings")).write_bytes(b"\x1f\x8b"),
+    ],
+    ids=["a deck was taught", "a call was learned", "the file is damaged"],
 )
 def test_it_is_watched_again_when_what_was_saved_is_no_good(home, clip, spoil):
     first = watched(clip)

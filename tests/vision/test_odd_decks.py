@@ -7,6 +7,9 @@ from nertz_datasets.art import Art, Deck, novelties
 from nertz_datasets.art.glyphs import suit_signs
 from nertz_datasets.pictures.spread import in_rows, lettered_deck, spread
 from nertz_engine import DECK
+from nertz_models.detector import Find
+from nertz_models.pose import Part, Pose
+from nertz_vision.reading.cards import read_cards
 
 
 @pytest.fixture
@@ -39,6 +42,12 @@ def test_backs_with_pips_or_lettering_are_face_down(recognizer, rng):
     found = search(recognizer, [*lying[:2], *((back, *one[1:]) for back, one in zip(backs, lying[2:], strict=False))])
     assert {card.card for card in found if card.face_up} == set(CARDS[:2])
     assert sum(not card.face_up for card in found) >= 0.85 * len(lying[2:])
+
+
+@pytest.mark.parametrize(("times", "backs"), [(1, 0), (2, 1)])
+def test_a_faint_back_counts_if_it_is_found_again(recognizer, times, backs):
+    faint = Find(Part.BACK, Pose(np.array([50.0, 60]), np.array([60.0, 0]), np.array([0, 85.0])), 0.3)
+    assert len(read_cards(recognizer.reader, np.zeros((120, 100, 3), np.uint8), [faint] * times)) == backs
 
 
 def test_suits_that_are_not_french_are_seldom_named_as_sure(recognizer, rng):
