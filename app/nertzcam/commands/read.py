@@ -25,7 +25,7 @@ def read(
     from nertz_vision.media import has_colour, load_photo, save_photo
     from nertz_vision.media.files import require_readable
     from nertz_vision.reading.piles import sort_into_piles
-    from nertzcam.household.home import open_recognizer
+    from nertzcam.household.decks import open_recognizer
     from nertzcam.output.progress import warn
 
     for path in photos:

@@ -19,7 +19,7 @@ def report(
     force: Force = False,
 ) -> None:
     """Write a recorded game, with any rulings made on it, as one self-contained HTML page."""
-    from nertzcam.household.home import open_recognizer
+    from nertzcam.household.decks import open_recognizer
     from nertzcam.output.progress import progress_bar, warn
     from nertzcam.review.html_report import html_report
     from nertzcam.review.library import open_game

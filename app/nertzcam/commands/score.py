@@ -28,7 +28,7 @@ def score(
     from nertz_vision.inference import Referee
     from nertz_vision.media import Recording, VideoWriter, chapters_of
     from nertz_vision.sightings import LIKELY_WORD, Sighting, Word
-    from nertzcam.household.home import open_recognizer
+    from nertzcam.household.decks import open_recognizer
     from nertzcam.output.progress import progress_bar, warn
     from nertzcam.output.scoreboard import print_scoreboard
     from nertzcam.recordings.answers import AnswerSheet, answered, read_answers

@@ -22,7 +22,7 @@ def watch(
     from nertz_vision.media import Recording, VideoWriter
     from nertz_vision.sightings import TableLost
     from nertz_vision.tracking import Arrivals, CardTracker
-    from nertzcam.household.home import open_recognizer
+    from nertzcam.household.decks import open_recognizer
     from nertzcam.output.progress import progress_bar, warn
     from nertzcam.recordings.overlay import Overlay, draw_arrivals
     from nertzcam.recordings.watching import sightings_in

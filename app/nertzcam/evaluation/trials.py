@@ -22,7 +22,7 @@ from nertzcam.bundle import read_bundle
 from nertzcam.evaluation.marking import Marks, mark, match_hands, match_seats
 from nertzcam.evaluation.noise import Noise
 from nertzcam.evaluation.simulation import Simulation
-from nertzcam.household.home import open_recognizer
+from nertzcam.household.decks import open_recognizer
 from nertzcam.output.game_json import FORMAT, Json, report
 from nertzcam.recordings.answers import Answers
 from nertzcam.recordings.watching import sightings_in

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,8 +16,26 @@ from nertz_vision.media import Picture
 from nertz_vision.media.files import writing
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.teaching import LearnedDecks, examples_in_rows
-from nertzcam.household.home import calls_file, decks_file, learn_from_play, open_recognizer
+from nertzcam.household.home import calls_file, decks_file
 from nertzcam.household.saved_sightings import forget_recordings
+
+
+def open_recognizer() -> CardRecognizer:
+    """The networks, with what they have learned of this household's decks."""
+    recognizer = CardRecognizer()
+    recognizer.reader.remember(LearnedDecks.load(decks_file()).examples)
+    return recognizer
+
+
+def learn_from_play(referee: Referee, recognizer: CardRecognizer) -> None:
+    """Learn the hard cards of a hand that has ended. If saving fails, they are used until the program stops."""
+    if examples := referee.take_examples():
+        with suppress(InputError):
+            learned = LearnedDecks.load(decks_file())
+            for example in examples:
+                learned.suggest(example, recognizer.reader)
+            recognizer.reader.remember(learned.examples)
+            learned.save(decks_file())
 
 
 class Decks:

@@ -10,7 +10,8 @@ from nertz_vision.media import Frame, Recording
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.sightings import Sighting, TableLost
 from nertz_vision.watcher import Watcher
-from nertzcam.household.home import calls_file, learn_from_play
+from nertzcam.household.decks import learn_from_play
+from nertzcam.household.home import calls_file
 from nertzcam.household.saved_sightings import cached
 
 _SMALLEST_CARD_PIXELS = 40

@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from nertz_engine import InputError
-from nertzcam.household.home import open_recognizer
+from nertzcam.household.decks import open_recognizer
 from nertzcam.record import JudgedGame
 from nertzcam.record.game import RecordingPart
 from nertzcam.review import library

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from nertz_datasets.pictures.spread import DUTCH, in_rows, lettered_deck, spread
 from nertz_engine import DECK
 from nertz_vision.media import Frame, save_photo
-from nertzcam.household.home import decks_file, open_recognizer
+from nertzcam.household.decks import open_recognizer
+from nertzcam.household.home import decks_file
 from nertzcam.live.capture.sources.source import CameraSource
 
 pytestmark = pytest.mark.slow

@@ -18,7 +18,8 @@ from nertz_vision.teaching import LearnedDecks
 from nertz_vision.tracking import Span
 from nertzcam.evaluation.marking import figures
 from nertzcam.evaluation.trials import recorded, trial
-from nertzcam.household.home import decks_file, open_recognizer
+from nertzcam.household.decks import open_recognizer
+from nertzcam.household.home import decks_file
 from nertzcam.record.changes import ActualPlay, Corrected
 from nertzcam.review.teaching import follow_correction
 

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from nertz_vision.media import Frame
-from nertzcam.household.home import open_recognizer
+from nertzcam.household.decks import open_recognizer
 from nertzcam.live.advice.picture import on_frame_rate
 from nertzcam.live.capture.choosing import choice_for, source_for
 from nertzcam.live.capture.sources.microphone import Microphone
