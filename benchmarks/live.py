@@ -36,7 +36,8 @@ from nertz_vision.media import Frame, Scrubber, VideoWriter
 from nertzcam.live.capture.sources.file import VideoFile
 from nertzcam.live.capture.sources.source import CameraSource, Item, Sound, with_loudness
 from nertzcam.record import Stage
-from nertzcam.server.serving import Server, serving
+from nertzcam.server.context import Context
+from nertzcam.server.serving import serving
 from nertzcam.session.rules import ChooseRules
 
 PAGES = 8
@@ -117,7 +118,7 @@ def show_pages(url: str, in_chromium: int, turn: Barrier) -> None:
 
 
 @contextmanager
-def pages_open(server: Server, in_chromium: int) -> Iterator[None]:
+def pages_open(server: Context, in_chromium: int) -> Iterator[None]:
     turn = PROCESSES.Barrier(2)
     (pages := PROCESSES.Process(target=show_pages, args=(server.url, in_chromium, turn), daemon=True)).start()
     turn.wait(120)
@@ -140,7 +141,7 @@ def thread_seconds() -> dict[threading.Thread, float]:
     return seconds
 
 
-def measure(server: Server, evening: Evening) -> None:
+def measure(server: Context, evening: Evening) -> None:
     session = server.session
     # One long game is the hardest case.
     session.do(ChooseRules(game=session.current.id, base="casual", settings={"target": 100_000}))

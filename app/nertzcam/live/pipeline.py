@@ -80,7 +80,7 @@ class Pipeline:
 
     def advice(self) -> Iterator[advice.Advice]:
         if self.fault or not (frame := self.capture.latest) or self.capture.state != "live":
-            yield advice.NO_PICTURE._replace(text=self.fault) if self.fault else advice.NO_PICTURE
+            yield advice.Advice(advice.NO_PICTURE.kind, self.fault) if self.fault else advice.NO_PICTURE
         else:
             if frame.t < self.analysis.lost_at + _RECENT_SECONDS:
                 yield advice.Advice("moved", "The camera moved, and the table was lost. Fix it so that it stays put.")

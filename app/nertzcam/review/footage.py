@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from nertz_engine import InputError
 from nertz_vision.media import Frame, Scrubber
@@ -19,6 +21,8 @@ from nertzcam.review.copies import copy_path
 from nertzcam.review.scrubber_pool import ScrubberPool, size_of
 from nertzcam.session import NotFoundError, Session
 
+_NOT_FOR_PAGES = Field(exclude=True)
+
 
 @dataclass(frozen=True)
 class Segment:
@@ -27,12 +31,12 @@ class Segment:
     `copy` has the same frames at the same times, and is quicker to jump in, if it has been made.
     """
 
-    path: Path
+    path: Annotated[Path, _NOT_FOR_PAGES]
     start: float
     end: float
     size: tuple[int, int]
     can_seek: bool
-    copy: Path | None = None
+    copy: Annotated[Path | None, _NOT_FOR_PAGES] = None
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from nertz_engine import InputError
 from nertz_vision.media.chapters import as_given, check_count
-from nertz_vision.media.files import replacing, writing
+from nertz_vision.media.files import writing
 from nertzcam.live.capture.spool import RESERVE_BYTES
 from nertzcam.record import JudgedGame
 from nertzcam.record.game import RecordingPart
@@ -83,13 +82,6 @@ def upload_path(session: Session, title: str, size: int) -> Iterator[Path]:
         kept = path.resolve()
         if not any(part.path == kept for game in session.snapshot.recordings() for part in game.parts):
             path.unlink(missing_ok=True)
-
-
-@contextmanager
-def open_atomically(path: Path) -> Iterator[BinaryIO]:
-    """Open a file for writing, which appears at `path` only once it is whole."""
-    with replacing(path) as draft, draft.open("wb") as file:
-        yield file
 
 
 def delete_files(session: Session, parts: Sequence[RecordingPart]) -> None:

@@ -2,10 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
@@ -59,8 +57,6 @@ class ReviewService:
         self._lock = threading.RLock()
         self._jobs: dict[str, _Job] = {}
         """By game, with the latest asked for at the end. It is replaced and never changed, so readers need no lock."""
-        self.exports: dict[str, float] = {}
-        """By game, the share that is done of a long export."""
         library.delete_partial_files(session)
 
     def footage(self, game: JudgedGame, hand: int, viewer: str = "") -> Footage:
@@ -102,14 +98,6 @@ class ReviewService:
             return ScanProgress(state="watching" if self._has_turn(job) else "queued", share=share)
         fault = last.fault if (last := self._jobs.get(game_id)) else None
         return ScanProgress(state="done" if share == 1 else "stopped", share=share, fault=fault)
-
-    @contextmanager
-    def exporting(self, game_id: str) -> Iterator[Callable[[float], None]]:
-        """Gives a function to call with the share of an export that is done, for the pages to show."""
-        try:
-            yield partial(self.exports.__setitem__, game_id)
-        finally:
-            self.exports.pop(game_id, None)
 
     def delete_files(self, game: JudgedGame) -> None:
         """Delete the game's videos, uploads and playback copies."""

@@ -13,24 +13,12 @@ from pydantic import BaseModel
 
 from nertz_engine import InputError
 from nertz_engine.errors import quoted
-from nertzcam.server.routes import (
-    camera,
-    commands,
-    decks,
-    games,
-    history,
-    phone,
-    public,
-    recordings,
-    review,
-    review_media,
-    settings,
-)
+from nertzcam.server.routes import camera, commands, decks, games, history, phone, public, recordings, review, settings
 from nertzcam.session import NotFoundError, UnconfirmedError
 
 PAGES = Path(__file__).parents[1] / "pages"
 
-_PRIVATE_ROUTES = commands, games, camera, phone, settings, decks, review, review_media, recordings, history
+_PRIVATE_ROUTES = commands, games, camera, phone, settings, decks, review, recordings, history
 
 
 class Problem(BaseModel):

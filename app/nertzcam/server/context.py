@@ -9,27 +9,21 @@ from nertzcam.live.night import GameNight
 from nertzcam.record import JudgedGame
 from nertzcam.review.service import ReviewService
 from nertzcam.server.access import Role
-from nertzcam.server.game_view import GameView, view_game
 from nertzcam.server.polling import LiveVersions
 from nertzcam.server.sharing import Sharing
 from nertzcam.session import Session
-from nertzcam.store.preferences import Options
 
 
 @dataclass(frozen=True)
 class Context:
+    """The parts of a running server. `url` is the host's address."""
+
+    url: str
     session: Session
     night: GameNight
     sharing: Sharing
     reviews: ReviewService
     versions: LiveVersions = field(default_factory=LiveVersions)
-
-    @property
-    def options(self) -> Options:
-        return self.session.snapshot.preferences.options
-
-    def current_game(self) -> GameView:
-        return view_game(self.session.current, self.options.hold_flags)
 
 
 async def _context(request: Request) -> Context:

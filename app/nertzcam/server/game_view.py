@@ -1,12 +1,12 @@
 """A game as the pages show it: with names in place of seat numbers, and in the table's own words."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 
 from pydantic import BaseModel
 
-from nertz_engine import Basis, Feat, HandResult, Rules, SeatScore, Standing
+from nertz_engine import Feat, HandResult, Highlight, Rules, SeatScore, Standing
 from nertzcam.record import JudgedGame, JudgedHand, Stage
 from nertzcam.record.fields import HandMark
 from nertzcam.record.question_view import QuestionView
@@ -16,8 +16,8 @@ from nertzcam.review.flag_view import FlagView, view_flags
 _ROUTINE = (Feat.MISSED_PLAY, Feat.BURNED, Feat.SET_BACK)
 
 
-class SeatView(BaseModel):
-    seat: int
+@dataclass(frozen=True, kw_only=True)
+class SeatView(Standing):
     name: str
     players: tuple[str, ...]
     people: tuple[str, ...]
@@ -28,33 +28,15 @@ class SeatView(BaseModel):
     nertz_pile: int
     stream_turn: int
     head_start: int
-    total: int
-    sure: bool
-    hands_won: int
 
 
-class ScoreView(BaseModel):
-    seat: int
-    lake: int
-    nertz_left: int
-    kings: int
-    points: int | None
-    bonus: int
-    penalty: int
-    score: int
-    sure: bool
+@dataclass(frozen=True, kw_only=True)
+class ScoreView(SeatScore):
     nertz_pile: int
-    rests_on: Basis
     blank: bool
     """The camera saw nothing of this seat, and no one has counted it yet."""
     took_part: bool
     """It has plays or rulings in the hand, so it cannot be taken out."""
-
-
-class Remark(BaseModel):
-    t: float
-    seat: int | None
-    text: str
 
 
 class HandView(BaseModel):
@@ -69,9 +51,9 @@ class HandView(BaseModel):
     may_have_called: list[int]
     scores: list[ScoreView]
     flags: list[FlagView]
-    notes: list[Remark]
+    notes: list[str]
     questions: list[QuestionView]
-    highlights: list[Remark]
+    highlights: list[Highlight]
 
 
 class NextHandView(BaseModel):
@@ -125,7 +107,7 @@ def _seat(game: JudgedGame, standing: Standing) -> SeatView:
     seat = standing.seat
     deal = game.hands[-1].rules if game.is_in_play else game.next_deal
     return SeatView(
-        seat=seat,
+        **asdict(standing),
         name=game.words.name(seat),
         players=game.seats[seat].players,
         people=game.people_at(seat),
@@ -135,9 +117,6 @@ def _seat(game: JudgedGame, standing: Standing) -> SeatView:
         nertz_pile=deal.nertz_pile_for(seat),
         stream_turn=deal.stream_turn_for(seat),
         head_start=game.rules.head_start_for(seat),
-        total=standing.total,
-        sure=standing.sure,
-        hands_won=standing.hands_won,
     )
 
 
@@ -145,10 +124,6 @@ def _hand(game: JudgedGame, number: int, hand: JudgedHand, result: HandResult, h
     words = game.words
     playing = hand.stage is Stage.PLAYING
     feats = [feat for feat in result.highlights if feat.kind not in _ROUTINE]
-    notes, highlights = (
-        [] if playing else [Remark(t=remark.t, seat=remark.seat, text=words.say(remark.text)) for remark in remarks]
-        for remarks in (result.notes, feats)
-    )
     return HandView(
         id=hand.id,
         number=number,
@@ -160,9 +135,9 @@ def _hand(game: JudgedGame, number: int, hand: JudgedHand, result: HandResult, h
         may_have_called=[seat for seat in hand.seats if not hand.answers.has_cards_left(seat)],
         scores=[_score(hand, score) for score in result.scores],
         flags=[] if playing and hold_flags else view_flags(game, hand),
-        notes=notes,
+        notes=[] if playing else [words.say(note.text) for note in result.notes],
         questions=[QuestionView.of(question, words) for question in hand.questions],
-        highlights=highlights,
+        highlights=[] if playing else [replace(feat, text=words.say(feat.text)) for feat in feats],
     )
 
 

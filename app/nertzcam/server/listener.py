@@ -5,6 +5,7 @@ import errno
 import logging
 import socket
 import threading
+import time
 from pathlib import Path
 
 import uvicorn
@@ -28,6 +29,10 @@ def bind(address: str, port: int, any_port: bool) -> socket.socket:
         raise InputError(f"{address}:{port} cannot be listened on; check the network, or give another port.") from None
 
 
+def url_of(bound: socket.socket, scheme: str = "http") -> str:
+    return "{}://{}:{}".format(scheme, *bound.getsockname())
+
+
 def _is_a_fault(record: logging.LogRecord) -> bool:
     """A log filter that drops uvicorn's complaints about requests that were cut short by shutting down."""
     cancelled = record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError)
@@ -40,13 +45,14 @@ class Listener:
     def __init__(
         self, app: ASGIApp, bound: socket.socket, role: Role, secret: str | None = None, certificate: Path | None = None
     ) -> None:
-        self.address, self.port = bound.getsockname()
+        self.opened_at = time.monotonic()
+        self.address, port = bound.getsockname()
         # Without this, the body of each small answer waits 40 ms behind its headers. Connections inherit it.
         bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         names = [self.address, "localhost"] if role == "host" else [self.address]
-        hosts = {f"{name}:{self.port}" for name in names} | {name for name in names if self.port == 80}
+        hosts = {f"{name}:{port}" for name in names} | {name for name in names if port == 80}
         self.access = AccessMiddleware(app, role, frozenset(hosts), secret)
-        self.url = f"{'https' if certificate else 'http'}://{self.address}:{self.port}"
+        self.url = url_of(bound, "https" if certificate else "http")
         config = uvicorn.Config(
             self.access,
             interface="asgi3",

@@ -7,17 +7,17 @@ from pydantic import BaseModel
 from nertz_vision.inference.view import VisibleSpread
 from nertz_vision.media import Frame
 from nertz_vision.sightings import Pixel
-from nertzcam.live.advice.picture import NO_PICTURE
+from nertzcam.live.advice.picture import NO_PICTURE, Advice
 from nertzcam.live.advice.seats import LaidSeat, find_ribbons, find_rows, on_missing, on_table, verdicts
 from nertzcam.live.capture.capture import State
 from nertzcam.live.countdown import Burn, Countdown
 from nertzcam.live.night import GameNight
 from nertzcam.live.pipeline import Pipeline
 from nertzcam.live.seating.seating import places_near
-from nertzcam.output.game_json import card_name
 from nertzcam.record import JudgedGame
+from nertzcam.review.card_text import CardText
 from nertzcam.server.access import Role
-from nertzcam.server.game_view import GameView
+from nertzcam.server.game_view import GameView, view_game
 
 
 class CameraView(BaseModel):
@@ -33,14 +33,14 @@ class PilesView(BaseModel):
 
     seat: int
     at: Pixel
-    nertz: str | None
-    waste: str | None
-    columns: list[list[str]]
+    nertz: CardText | None
+    waste: CardText | None
+    columns: list[list[CardText]]
 
 
 class TableView(BaseModel):
     seats: list[PilesView] = []
-    lake: list[str] = []
+    lake: list[CardText] = []
 
 
 class LiveView(BaseModel):
@@ -68,12 +68,7 @@ class LiveView(BaseModel):
 class DetectionView(BaseModel):
     corners: list[Pixel]
     face_up: bool
-    card: str | None
-
-
-class AdviceView(BaseModel):
-    kind: str
-    text: str
+    card: CardText | None
 
 
 class VerdictView(BaseModel):
@@ -82,7 +77,7 @@ class VerdictView(BaseModel):
     seat: int | None
     at: Pixel
     back: list[Pixel] | None
-    read: list[str]
+    read: list[CardText]
     cards: int
     remedies: list[str]
 
@@ -92,12 +87,13 @@ class SightView(BaseModel):
 
     detections: list[DetectionView] = []
     seats: list[VerdictView] = []
-    advice: list[AdviceView] = []
+    advice: list[Advice] = []
     frame_rate: float | None = None
 
 
-def view_live(night: GameNight, game: GameView, role: Role) -> LiveView:
+def view_live(night: GameNight, role: Role) -> LiveView:
     pipeline, options = night.pipeline, night.session.snapshot.preferences.options
+    game = view_game(night.session.current, options.hold_flags)
     troubles = (pipeline.video_trouble, pipeline.delay) if pipeline else ()
     return LiveView(
         role=role,
@@ -118,9 +114,9 @@ def view_live(night: GameNight, game: GameView, role: Role) -> LiveView:
     )
 
 
-def view_sight(night: GameNight, game: GameView) -> SightView:
+def view_sight(night: GameNight) -> SightView:
     if not (pipeline := night.pipeline):
-        return SightView(advice=[AdviceView(kind=NO_PICTURE.kind, text=NO_PICTURE.text)])
+        return SightView(advice=[NO_PICTURE])
     advice, seats, judged = list(pipeline.advice()), [], night.session.current
     if frame := pipeline.capture.latest:
         laid = _laid_seats(pipeline, judged)
@@ -130,15 +126,11 @@ def view_sight(night: GameNight, game: GameView) -> SightView:
         advice += on_missing(judged, seen)
     return SightView(
         detections=[
-            DetectionView(
-                corners=detection.pose.corners.round().tolist(),
-                face_up=detection.face_up,
-                card=card_name(detection.card),
-            )
-            for detection in pipeline.analysis.visible_cards
+            DetectionView(corners=seen.pose.corners.round().tolist(), face_up=seen.face_up, card=seen.card)
+            for seen in pipeline.analysis.visible_cards
         ],
         seats=seats,
-        advice=[AdviceView(kind=kind, text=text) for kind, text in advice],
+        advice=advice,
         frame_rate=pipeline.capture.frame_rate,
     )
 
@@ -159,7 +151,7 @@ def _verdicts(frame: Frame, laid: list[LaidSeat], game: JudgedGame) -> list[Verd
             seat=game.seat_at.get(places[number], places[number]) if number in places else None,
             at=points[number],
             back=seat.back.corners.round().tolist() if seat.back else None,
-            read=list(map(str, verdict.read)),
+            read=verdict.read,
             cards=verdict.cards,
             remedies=verdict.remedies,
         )
@@ -182,14 +174,5 @@ def _camera(pipeline: Pipeline) -> CameraView:
 
 def _table(pipeline: Pipeline) -> TableView:
     table = pipeline.analysis.scorer.table
-    seats = [
-        PilesView(
-            seat=seat.seat,
-            at=seat.at,
-            nertz=card_name(seat.nertz),
-            waste=card_name(seat.waste),
-            columns=[list(map(str, column)) for column in seat.columns],
-        )
-        for seat in table.seats
-    ]
-    return TableView(seats=seats, lake=[str(pile.top) for pile in table.lake])
+    seats = [PilesView.model_validate(seat, from_attributes=True) for seat in table.seats]
+    return TableView(seats=seats, lake=[pile.top for pile in table.lake])

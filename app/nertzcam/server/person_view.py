@@ -1,29 +1,28 @@
 """A person as the pages show them: in a list to pick from, and on a page of their own."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from statistics import fmean
 
 from pydantic import BaseModel
 
 from nertz_engine import Seat
-from nertzcam.record.people import Person, PersonalHandicap, Roster
+from nertzcam.record.people import Person, Roster
 from nertzcam.record.wording import Wording
 from nertzcam.session import Snapshot
-from nertzcam.store.statistics.listing import MISSES_KEPT
+from nertzcam.store.statistics.listing import MISSES_KEPT, Miss
 from nertzcam.store.statistics.player_records import Appearance, PlayerRecord, appearances, record_of
 
 _TREND_GAMES = 12
 
+_Margins = dict[str, list[int]]
+"""By the other person's identity, a number for each game: above 0 if it ended well, and below if badly."""
 
-class PersonView(BaseModel):
-    """A person in a list. `label` tells apart those who share a name."""
 
-    id: str
-    name: str
+class PersonView(Person):
     label: str
-    handicap: PersonalHandicap
+    """The name, which tells apart those who share one."""
 
 
 class StatsView(BaseModel):
@@ -40,13 +39,10 @@ class StatsView(BaseModel):
     races_lost: int
 
 
-class MissView(BaseModel):
+class MissView(Miss):
     game: str
     started: datetime
-    hand: int
     seat: int
-    t: float
-    text: str
 
 
 class TrendPoint(BaseModel):
@@ -80,20 +76,21 @@ class ProfileView(BaseModel):
 
 
 def view_person(roster: Roster, person: Person) -> PersonView:
-    return PersonView(id=person.id, name=person.name, label=roster.label(person.id), handicap=person.handicap)
+    return PersonView(**dict(person), label=roster.label(person.id))
 
 
 def view_profile(snapshot: Snapshot, person: Person) -> ProfileView:
     roster = snapshot.roster
     played = appearances(snapshot.on_record(), roster).get(person.id, [])
     finished = [one for one in played if one.is_finished]
-    partners, rivals = _pairings(finished, person, roster)
+    partners, rivals = _margins(finished, person, roster)
+    misses = [(one, miss) for one in played for miss in reversed(one.detail.misses)]
     return ProfileView(
         person=view_person(roster, person),
         merged=[other for other in roster.by_id.values() if other.merged_into == person.id],
         record=record_of(person.name, played).model_copy(update={"games": len(finished)}) if played else None,
         stats=_stats(played),
-        misses=_misses(played, snapshot),
+        misses=[_miss(snapshot, one, miss) for one, miss in misses[:MISSES_KEPT]],
         trend=[
             TrendPoint(
                 game=one.game.id,
@@ -103,8 +100,8 @@ def view_profile(snapshot: Snapshot, person: Person) -> ProfileView:
             for one in reversed(played[:_TREND_GAMES])
         ],
         # One lucky game does not make a best partner, so each starts as if with a win and a loss.
-        partners=sorted(partners, key=lambda one: (one.won + 1) / (one.games + 2), reverse=True),
-        rivals=sorted(rivals, key=lambda one: one.games, reverse=True),
+        partners=sorted(_pairings(partners, roster), key=lambda one: (one.won + 1) / (one.games + 2), reverse=True),
+        rivals=sorted(_pairings(rivals, roster), key=lambda one: one.games, reverse=True),
     )
 
 
@@ -121,27 +118,17 @@ def _stats(played: Sequence[Appearance]) -> StatsView | None:
     )
 
 
-def _misses(played: Sequence[Appearance], snapshot: Snapshot) -> list[MissView]:
-    latest = [(one, miss) for one in played for miss in reversed(one.detail.misses)][:MISSES_KEPT]
-    return [
-        MissView(
-            game=one.game.id,
-            started=one.game.summary.started,
-            hand=miss.hand,
-            seat=one.seat.seat,
-            t=miss.t,
-            text=Wording(
-                snapshot.current.rules, [Seat(tuple(map(snapshot.roster.label, team))) for team in one.game.lineup]
-            ).say(miss.text),
-        )
-        for one, miss in latest
-    ]
+def _miss(snapshot: Snapshot, one: Appearance, miss: Miss) -> MissView:
+    game = one.game.summary
+    seats = [Seat(tuple(map(snapshot.roster.label, team))) for team in one.game.lineup]
+    text = Wording(snapshot.current.rules, seats).say(miss.text)
+    return MissView(game=game.id, started=game.started, hand=miss.hand, seat=one.seat.seat, t=miss.t, text=text)
 
 
-def _pairings(finished: Sequence[Appearance], person: Person, roster: Roster) -> tuple[list[Pairing], list[Pairing]]:
+def _margins(finished: Sequence[Appearance], person: Person, roster: Roster) -> tuple[_Margins, _Margins]:
     """The person's results with each partner, and against each rival."""
-    partners: dict[str, list[int]] = defaultdict(list)
-    rivals: dict[str, list[int]] = defaultdict(list)
+    partners: _Margins = defaultdict(list)
+    rivals: _Margins = defaultdict(list)
     for one in finished:
         for seat in one.game.summary.seats:
             for other in {roster.person(player).id for player in seat.players} - {person.id}:
@@ -149,17 +136,10 @@ def _pairings(finished: Sequence[Appearance], person: Person, roster: Roster) ->
                     partners[other].append(1 if one.is_won else -1)
                 else:
                     rivals[other].append(one.seat.total - seat.total)
+    return partners, rivals
 
-    def tallied(margins: dict[str, list[int]]) -> list[Pairing]:
-        return [
-            Pairing(
-                id=other,
-                label=roster.label(other),
-                games=len(each),
-                won=sum(margin > 0 for margin in each),
-                lost=sum(margin < 0 for margin in each),
-            )
-            for other, each in margins.items()
-        ]
 
-    return tallied(partners), tallied(rivals)
+def _pairings(margins: _Margins, roster: Roster) -> Iterator[Pairing]:
+    for other, games in margins.items():
+        won, lost = sum(margin > 0 for margin in games), sum(margin < 0 for margin in games)
+        yield Pairing(id=other, label=roster.label(other), games=len(games), won=won, lost=lost)

@@ -1,11 +1,14 @@
 """A game under review, as the pages show it."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel
 
 from nertz_engine import Foul
 from nertz_engine.verdicts import sentence
 from nertzcam.record import JudgedGame, JudgedHand, Stage
 from nertzcam.review.focus import Focus
+from nertzcam.review.footage import Segment
 from nertzcam.review.log_lines import LogLine, log_lines
 from nertzcam.review.moments import Moment
 from nertzcam.review.service import ReviewService, ScanProgress
@@ -14,12 +17,6 @@ from nertzcam.review.timeline import Timeline
 from nertzcam.server.game_view import GameView, view_game
 from nertzcam.session import NotFoundError
 from nertzcam.store.statistics.listing import Listing
-
-
-class SegmentView(BaseModel):
-    start: float
-    end: float
-    size: tuple[int, int]
 
 
 class HandSpan(BaseModel):
@@ -45,13 +42,11 @@ class ReviewView(BaseModel):
     revision: int
     game: GameView
     recording: RecordingView | None
-    segments: list[SegmentView]
+    segments: Sequence[Segment]
     spans: list[HandSpan]
     places: list[tuple[float, float] | None]
     changes: list[LogLine]
     fouls: dict[Foul, str]
-    exported: float | None
-    """The share that is done of a long export, while one is being made."""
 
 
 class HandDetail(BaseModel):
@@ -70,15 +65,11 @@ def view_review(reviews: ReviewService, game: JudgedGame, number: int) -> Review
         revision=game.revision,
         game=view_game(game, snapshot.preferences.options.hold_flags),
         recording=view_recording(reviews, listing) if listing and listing.parts else None,
-        segments=[
-            SegmentView(start=segment.start, end=segment.end, size=segment.size)
-            for segment in reviews.footage(game, number).segments
-        ],
+        segments=reviews.footage(game, number).segments,
         spans=[HandSpan(start=hand.span[0], end=hand.span[1], seen=bool(hand.account.deals)) for hand in hands],
         places=[seat.at for seat in game.seats],
         changes=log_lines(game),
         fouls={foul: sentence(game.words.say(foul.label)) for foul in Foul},
-        exported=reviews.exports.get(game.id),
     )
 
 

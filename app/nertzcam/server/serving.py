@@ -5,7 +5,6 @@ import time
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from wakepy import keep
@@ -15,20 +14,11 @@ from nertzcam.live.night import GameNight
 from nertzcam.review.service import ReviewService
 from nertzcam.server.app import create_app
 from nertzcam.server.context import Context
-from nertzcam.server.listener import LOOPBACK, Listener, bind
+from nertzcam.server.listener import LOOPBACK, Listener, bind, url_of
 from nertzcam.server.sharing import Sharing, home_addresses
 from nertzcam.session import Session
 
 _USUAL_PORT = 8765
-
-
-@dataclass(frozen=True)
-class Server:
-    url: str
-    session: Session
-    night: GameNight
-    sharing: Sharing
-    reviews: ReviewService
 
 
 @contextmanager
@@ -37,7 +27,7 @@ def serving(
     port: int | None = None,
     webcams: Webcams | None = None,
     addresses: Callable[[], list[str]] = home_addresses,
-) -> Iterator[Server]:
+) -> Iterator[Context]:
     """Serve the store in `folder` on loopback, with no camera chosen yet."""
     with ExitStack() as stack:
         session = stack.enter_context(Session(folder))
@@ -47,9 +37,9 @@ def serving(
         stack.callback(night.stop)
         sharing = stack.enter_context(closing(Sharing(app, folder, addresses)))
         reviews = stack.enter_context(closing(ReviewService(session, night.is_in_play)))
-        app.state.context = Context(session, night, sharing, reviews)
-        listener = stack.enter_context(closing(Listener(app, bound, "host")))
-        yield Server(listener.url, session, night, sharing, reviews)
+        context = app.state.context = Context(url_of(bound), session, night, sharing, reviews)
+        stack.enter_context(closing(Listener(app, bound, "host")))
+        yield context
 
 
 def stay_open(url: str, browser: bool) -> None:

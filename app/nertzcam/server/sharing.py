@@ -8,7 +8,7 @@ from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network
 from pathlib import Path
 from time import monotonic, sleep
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import ifaddr
 import segno
@@ -39,7 +39,6 @@ class Invitation(BaseModel):
     url: str
     code: str
     """The QR code, as the address of a picture."""
-    reached: bool
     blocked: bool
     """No phone has come for so long that a firewall may be in the way."""
 
@@ -60,11 +59,6 @@ def _is_home(address: IPv4Address) -> bool:
     return (address.is_private and not is_special) or address in _SHARED_ADDRESSES
 
 
-class _OpenPort(NamedTuple):
-    listener: Listener
-    opened_at: float
-
-
 class Sharing:
     """Opens and closes a port for each role of phone.
 
@@ -76,7 +70,7 @@ class Sharing:
         self._app = app
         self._folder = folder
         self._address: str | None = None
-        self._open_ports: dict[PhoneRole, _OpenPort] = {}
+        self._listeners: dict[PhoneRole, Listener] = {}
         self._lock = threading.RLock()
 
     def open(self, role: PhoneRole) -> None:
@@ -84,27 +78,26 @@ class Sharing:
             if not (addresses := self.addresses()):
                 raise InputError("This laptop is on no home network; join the Wi-Fi that the phones use.")
             address = self._address if self._address in addresses else addresses[0]
-            if role in self._open_ports and self._open_ports[role].listener.address == address:
+            if role in self._listeners and self._listeners[role].address == address:
                 return
             self._close(role)
             certificate = certificate_for(address, self._folder) if role == "camera" else None
             bound = bind(address, _PORTS[role], any_port=True)
-            listener = Listener(self._app, bound, role, secrets.token_urlsafe(16), certificate)
-            self._open_ports[role] = _OpenPort(listener, monotonic())
+            self._listeners[role] = Listener(self._app, bound, role, secrets.token_urlsafe(16), certificate)
 
     def move_to(self, address: str) -> None:
         with self._lock:
             if address not in self.addresses():
                 raise InputError("This laptop has no such address any more; reload the page.")
             self._address = address
-            for role in list(self._open_ports):
+            for role in list(self._listeners):
                 self.open(role)
 
     def revoke(self, role: PhoneRole) -> None:
         """Close a role's port. Phones are told why first, or they could not tell it from a laptop that has gone."""
         with self._lock:
-            if (port := self._open_ports.get(role)) and port.listener.access.joined:
-                port.listener.access.closing_reason = _CLOSING_REASONS[role]
+            if self.is_taken(role):
+                self._listeners[role].access.closing_reason = _CLOSING_REASONS[role]
                 sleep(_CLOSING_SECONDS)
             self._close(role)
 
@@ -113,20 +106,20 @@ class Sharing:
             self._close(role)
 
     def is_taken(self, role: PhoneRole) -> bool:
-        return bool((port := self._open_ports.get(role)) and port.listener.access.joined)
+        return bool((listener := self._listeners.get(role)) and listener.access.joined)
 
     def invitation(self, role: PhoneRole) -> Invitation | None:
-        if not (port := self._open_ports.get(role)):
+        """None while the port is closed. The referee's is withdrawn too once a phone has taken it up."""
+        if not (listener := self._listeners.get(role)) or (role == "referee" and listener.access.joined):
             return None
-        access = port.listener.access
-        url = f"{port.listener.url}/join?key={access.secret}"
-        blocked = not access.reached and monotonic() > port.opened_at + _UNREACHED_SECONDS
-        return Invitation(url=url, code=_qr_code(url), reached=access.reached, blocked=blocked)
+        url = f"{listener.url}/join?key={listener.access.secret}"
+        blocked = not listener.access.reached and monotonic() > listener.opened_at + _UNREACHED_SECONDS
+        return Invitation(url=url, code=_qr_code(url), blocked=blocked)
 
     def _close(self, role: PhoneRole) -> None:
         with self._lock:
-            if port := self._open_ports.pop(role, None):
-                port.listener.close()
+            if listener := self._listeners.pop(role, None):
+                listener.close()
 
 
 @lru_cache(maxsize=len(_PORTS))

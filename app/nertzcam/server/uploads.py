@@ -1,12 +1,21 @@
-"""A file that came as a request's body, for code that reads a path."""
+"""Files that come as a request's body."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated, BinaryIO
+
+from anyio import from_thread
+from fastapi import Body, Request
+from pydantic import StringConstraints
+from starlette.requests import ClientDisconnect
 
 from nertz_engine import InputError
 from nertz_vision.media.files import writing
+
+FileName = Annotated[str, StringConstraints(min_length=1, max_length=255, pattern=r"^[^\x00-\x1f]+$")]
+FileBody = Annotated[bytes, Body(media_type="application/octet-stream")]
 
 
 @contextmanager
@@ -18,3 +27,24 @@ def on_disk(body: bytes, name: str) -> Iterator[Path]:
             yield path
         except InputError as error:
             raise InputError(str(error).replace(str(path), name)) from None
+
+
+class ConcatenatedFiles:
+    """Reads the files that lie end to end in a request's body, from a route that runs in the thread pool.
+
+    Each goes straight to its place, where a multipart form would make a second copy of many gigabytes.
+    """
+
+    def __init__(self, request: Request) -> None:
+        self._pieces = request.stream()
+        self._unused = b""
+
+    def copy(self, size: int, file: BinaryIO, title: str) -> None:
+        """Write the next `size` bytes to `file`. `title` names it in a refusal."""
+        while size:
+            try:
+                piece = self._unused or from_thread.run(self._pieces.asend, None)
+            except (ClientDisconnect, StopAsyncIteration):
+                raise InputError(f"{title} was not sent whole; send it again.") from None
+            self._unused = piece[size:]
+            size -= file.write(piece[:size])

@@ -3,11 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from nertz_engine import Card
 from nertzcam.record import Stage
 from nertzcam.server.live_view import PilesView, TableView
 
 NAMES = ("Grandma Josephine", "Bo", "Cy", "Dee", "Eli", "Fay")
-LONGEST_COLUMN = ["KS", "QH", "JC", "10D", "9S", "8H", "7C", "6D", "5S", "4H", "3C", "2D"]
+LONGEST_COLUMN = [*map(Card.parse, ["KS", "QH", "JC", "10D", "9S", "8H", "7C", "6D", "5S", "4H", "3C", "2D"])]
+TEN, QUEEN = Card.parse("10H"), Card.parse("QD")
 SLIDE_UNDER = "deal 0 river 9C 8D 2S KH\n5 0 10H nertz to behind R1\n"
 
 _LAYOUT = """() => {
@@ -27,10 +29,10 @@ _LAYOUT = """() => {
 @pytest.mark.parametrize(("seats", "columns"), [(2, 6), (4, 4), (6, 4)])
 def test_the_whole_table_shows_without_scrolling(server, open_page, scripted, monkeypatch, seats, columns):
     piles = [
-        PilesView(seat=seat, at=(seat, 0), nertz="10H", waste="QD", columns=[LONGEST_COLUMN] * columns)
+        PilesView(seat=seat, at=(seat, 0), nertz=TEN, waste=QUEEN, columns=[LONGEST_COLUMN] * columns)
         for seat in range(seats)
     ]
-    monkeypatch.setattr("nertzcam.server.live_view.TableView", lambda: TableView(seats=piles, lake=["10D"] * 4 * seats))
+    monkeypatch.setattr("nertzcam.server.live_view.TableView", lambda: TableView(seats=piles, lake=[TEN] * 4 * seats))
     counts = "".join(f"count {seat} lake 3 nertz 9\n" for seat in range(seats))
     scripted.start(server.session, NAMES[:seats]).see(SLIDE_UNDER + counts, Stage.PLAYING)
     page = open_page(f"{server.url}/#/play")

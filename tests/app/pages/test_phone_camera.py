@@ -115,7 +115,7 @@ def test_a_phone_joins_and_ends_a_hand_at_an_address_that_is_not_a_secure_contex
     """Browsers treat loopback as secure, unlike the laptop's address on the Wi-Fi."""
     demo_camera(server.night).play(11)
     server.sharing.open("guest")
-    access = server.sharing._open_ports["guest"].listener.access
+    access = server.sharing._listeners["guest"].access
     access.hosts |= {host.replace("127.0.0.1", "laptop.test") for host in access.hosts}
     phone = open_page(server.sharing.invitation("guest").url.replace("127.0.0.1", "laptop.test"), phone=True)
     assert phone.evaluate("isSecureContext") is False

@@ -60,16 +60,17 @@ def test_only_the_host_and_the_one_referees_phone_can_rule(host, connect, game):
     assert decide(guest, game, ruling).status_code == 403
     assert command(guest, game, "undo", entry=1).status_code == 403
     assert guest.post("recordings?name=a.mp4", content=b"x").status_code == 403
-    assert guest.get("referee").status_code == 403
+    assert guest.put("settings/sharing", json={"role": "referee", "on": True}).status_code == 403
 
-    host.put("referee", json={"on": True})
-    url = host.get("referee").json()["invitation"]["url"]
+    host.put("settings/sharing", json={"role": "referee", "on": True})
+    url = host.get("settings").json()["referee"]["url"]
     (referee, welcomed), (_, second) = join(connect, url), join(connect, url)
-    assert (welcomed, second, host.get("referee").json()) == (303, 401, {"invitation": None, "taken": True})
+    settings = host.get("settings").json()
+    assert (welcomed, second, settings["referee"], settings["has_referee"]) == (303, 401, None, True)
     assert decide(referee, game, ruling).status_code == 204
     assert command(referee, game, "delete_game").status_code == 403
     assert [change["by"] for change in guest.get(f"{game}/review").json()["changes"]] == ["referee"]
-    host.put("referee", json={"on": False})
+    host.put("settings/sharing", json={"role": "referee", "on": False})
     with pytest.raises(httpx.TransportError):
         referee.get("live")
 
@@ -192,15 +193,15 @@ def test_the_report_has_names_as_text_and_the_ruling_with_its_pictures(host, gam
 
 
 @pytest.mark.slow
-def test_a_checked_hand_is_exported_for_evaluate(host, game, tmp_path, demo_truth, eventually, monkeypatch):
+def test_a_checked_hand_is_exported_for_evaluate(host, game, tmp_path, demo_truth, monkeypatch):
     assert "not checked yet" in host.get(f"{game}/review/truth?hand=1").json()["detail"]
     decide(host, game, upholding(moments(host, game, "flag")[0]))
     monkeypatch.setattr("nertzcam.server.downloads._PATIENCE_SECONDS", 0.2)
-    assert host.get(f"{game}/review/truth?hand=1").status_code == 202
-    assert eventually(lambda: host.get(f"{game}/review").json()["exported"]) <= 1
-    export = eventually(lambda: host.get(f"{game}/review/truth?hand=1").content)
-    assert host.get(f"{game}/review").json()["exported"] is None
-    zipfile.ZipFile(io.BytesIO(export)).extractall(tmp_path / "checked")
+    shares = []
+    while (answer := host.get(f"{game}/review/truth?hand=1")).status_code == 202:
+        shares.append(answer.json())
+    assert 0 <= shares[0] < shares[-1] <= 1
+    zipfile.ZipFile(io.BytesIO(answer.content)).extractall(tmp_path / "checked")
     (video,) = (tmp_path / "checked").glob("*.mp4")
     truth = json.loads(video.with_suffix(".json").read_text())
     assert truth["hands"][0]["seats"] == demo_truth["hands"][0]["seats"]

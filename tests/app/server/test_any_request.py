@@ -22,7 +22,6 @@ LEFT_OUT = {
     "PUT /api/private/camera/certificate",
     "GET /api/private/camera/webcams/picture",
     "PUT /api/private/settings/sharing",
-    "PUT /api/private/referee",
 }
 _IDS = count()
 _SEATS = {"seat", "seats", "rival", "by", "callers", "ayes", "noes", "winner", "loser"}

@@ -1,7 +1,7 @@
 """What to change about the camera and the light, in plain words."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -21,7 +21,8 @@ _SQUASHED = 0.53  # At 55 degrees, the steepest that reads well, a card is squas
 _TAPERED = 2.2
 
 
-class Advice(NamedTuple):
+@dataclass(frozen=True)
+class Advice:
     kind: str
     text: str
 

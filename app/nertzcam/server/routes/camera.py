@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query
 
 from nertz_engine import InputError
 from nertz_vision.media import Frame
@@ -10,6 +10,7 @@ from nertzcam.live.capture.sources.network_camera import NetworkCamera
 from nertzcam.live.capture.sources.source import CameraError
 from nertzcam.review.focus import jpeg
 from nertzcam.server.context import HOST_ONLY, ContextDep
+from nertzcam.server.downloads import Jpeg
 from nertzcam.server.live_view import SightView, view_sight
 from nertzcam.session import NotFoundError, UnconfirmedError
 from nertzcam.store.preferences import CameraChoice
@@ -18,10 +19,6 @@ router = APIRouter(prefix="/camera", dependencies=HOST_ONLY)
 
 _PREVIEW_WIDTH = 1280
 _THUMBNAIL_WIDTH = 320
-
-
-class Jpeg(Response):
-    media_type = "image/jpeg"
 
 
 @router.put("", status_code=204)
@@ -59,7 +56,7 @@ def turn_camera_off(context: ContextDep, confirmed: bool = False) -> None:
 
 @router.get("/sight")
 def show_sight(context: ContextDep) -> SightView:
-    return view_sight(context.night, context.current_game())
+    return view_sight(context.night)
 
 
 @router.get("/picture", response_class=Jpeg)

@@ -1,8 +1,6 @@
 """Checking the decks at the table, and teaching the readers an odd deck."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Body
+from fastapi import APIRouter
 from pydantic import BaseModel
 
 from nertz_engine import InputError
@@ -10,8 +8,7 @@ from nertz_vision.media import load_photo
 from nertzcam.live.table_check import start_check, stop_check
 from nertzcam.server.context import HOST_ONLY, ContextDep
 from nertzcam.server.routes.camera import latest_frame
-from nertzcam.server.routes.recordings import FileName
-from nertzcam.server.uploads import on_disk
+from nertzcam.server.uploads import FileBody, FileName, on_disk
 
 router = APIRouter(prefix="/decks", dependencies=HOST_ONLY)
 
@@ -19,10 +16,6 @@ router = APIRouter(prefix="/decks", dependencies=HOST_ONLY)
 class DecksView(BaseModel):
     cards: int = 0
     trouble: str | None = None
-
-
-class TeachingOutcome(BaseModel):
-    outcome: str
 
 
 @router.get("")
@@ -44,20 +37,16 @@ def end_check(context: ContextDep) -> None:
 
 
 @router.post("/photos")
-def learn_from_photo(
-    context: ContextDep, name: FileName, photo: Annotated[bytes, Body(media_type="application/octet-stream")] = b""
-) -> TeachingOutcome:
+def learn_from_photo(context: ContextDep, name: FileName, photo: FileBody = b"") -> str:
     with on_disk(photo, name) as path:
         picture = load_photo(path)
-    return TeachingOutcome(outcome=context.night.decks.learn_deck([(name, picture)]))
+    return context.night.decks.learn_deck([(name, picture)])
 
 
 @router.post("/table")
-def learn_from_table(context: ContextDep) -> TeachingOutcome:
+def learn_from_table(context: ContextDep) -> str:
     """Learn the cards that lie under the camera now."""
-    return TeachingOutcome(
-        outcome=context.night.decks.learn_deck([("The camera's picture", latest_frame(context).bgr())])
-    )
+    return context.night.decks.learn_deck([("The camera's picture", latest_frame(context).bgr())])
 
 
 @router.delete("", status_code=204)

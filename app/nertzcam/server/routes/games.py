@@ -11,6 +11,7 @@ from nertzcam.record.fields import Strict
 from nertzcam.record.game import Video
 from nertzcam.record.rule_sets import RuleSet
 from nertzcam.server.context import HOST_ONLY, ContextDep, GameDep, RoleDep
+from nertzcam.server.downloads import gives
 from nertzcam.server.game_view import GameView, view_game
 from nertzcam.server.live_view import LiveView, view_live
 from nertzcam.session import NotFoundError
@@ -40,7 +41,7 @@ async def show_live(
     """
     # Nothing here waits, and a trip to the thread pool and back would cost more than the answer.
     context.session.try_saving_again()
-    view = view_live(context.night, context.current_game(), role)
+    view = view_live(context.night, role)
     return context.versions.changes(view, since) or Response(status_code=204)
 
 
@@ -58,7 +59,7 @@ def list_rule_sets(context: ContextDep) -> RuleSetsView:
 
 @router.get("/games/{game_id}")
 def show_game(context: ContextDep, game: GameDep) -> GameView:
-    return view_game(game, context.options.hold_flags)
+    return view_game(game, context.session.snapshot.preferences.options.hold_flags)
 
 
 @router.get("/games/{game_id}/videos")
@@ -66,9 +67,7 @@ def list_videos(context: ContextDep, game: GameDep) -> list[Video]:
     return context.session.videos.kept(game.record.videos)
 
 
-@router.get(
-    "/games/{game_id}/videos/{name}", response_class=FileResponse, responses={200: {"content": {"video/mp4": {}}}}
-)
+@router.get("/games/{game_id}/videos/{name}", **gives("video/mp4"))
 def play_video(context: ContextDep, game: GameDep, name: str) -> FileResponse:
     for video in context.session.videos.kept(game.record.videos):
         if video.name == name:

@@ -3,17 +3,17 @@
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Query, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
 from nertz_engine import InputError
 from nertzcam.record.fields import MAX_NAME
 from nertzcam.record.tally import Outcome, tally
 from nertzcam.server.context import HOST_ONLY, ContextDep, GameDep
+from nertzcam.server.downloads import attachment, gives
 from nertzcam.server.history_view import HistoryView, view_history
 from nertzcam.server.person_view import PersonView, ProfileView, view_person, view_profile
-from nertzcam.server.routes.recordings import FileName
-from nertzcam.server.uploads import on_disk
+from nertzcam.server.uploads import FileBody, FileName, on_disk
 from nertzcam.session.history import all_history, import_file
 from nertzcam.session.people import person_named
 from nertzcam.store.files.archive import archive_of
@@ -53,38 +53,20 @@ def show_tally(context: ContextDep, game: GameDep) -> dict[Outcome, int]:
     return tally(context.session.game(one.id) for one in played if evening_of(one) in evenings)
 
 
-@router.get(
-    "/history/zip",
-    dependencies=HOST_ONLY,
-    response_class=Response,
-    responses={200: {"content": {"application/zip": {}}}},
-)
+@router.get("/history/zip", dependencies=HOST_ONLY, **gives("application/zip"))
 def export_history(context: ContextDep) -> Response:
-    return _attachment(archive_of(all_history(context.session)), "application/zip", "zip")
+    return attachment(f"nertzcam-{date.today()}.zip", archive_of(all_history(context.session)), "application/zip")
 
 
-@router.get(
-    "/history/csv", dependencies=HOST_ONLY, response_class=Response, responses={200: {"content": {"text/csv": {}}}}
-)
+@router.get("/history/csv", dependencies=HOST_ONLY, **gives("text/csv"))
 def export_hands(context: ContextDep) -> Response:
-    return _attachment(all_hands_csv(all_history(context.session).games), "text/csv", "csv")
+    return attachment(f"nertzcam-{date.today()}.csv", all_hands_csv(all_history(context.session).games), "text/csv")
 
 
 @router.post("/history/imports", dependencies=HOST_ONLY)
-def import_history(
-    context: ContextDep,
-    name: FileName,
-    file: Annotated[bytes, Body(media_type="application/octet-stream")] = b"",
-    dry_run: bool = False,
-) -> ImportView:
+def import_history(context: ContextDep, name: FileName, file: FileBody = b"", dry_run: bool = False) -> ImportView:
     if context.night.is_in_play():  # A large import would hold up the referee's reports.
         raise InputError(f"A hand is being played; import {name} once it has ended.")
     with on_disk(file, name) as path:
         imported = import_file(context.session, path, name, dry_run)
     return ImportView(outcome=imported.summary(dry_run), lines=imported.lines())
-
-
-def _attachment(content: bytes | str, media_type: str, suffix: str) -> Response:
-    """Made in memory, so that history can be taken away from a laptop whose disk is full."""
-    headers = {"Content-Disposition": f'attachment; filename="nertzcam-{date.today()}.{suffix}"'}
-    return Response(content, media_type=media_type, headers=headers)

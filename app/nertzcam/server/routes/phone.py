@@ -2,11 +2,13 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, HTTPException, Path, Query
+from fastapi import APIRouter, Depends, HTTPException, Path, Query
 
+from nertzcam.live.advice.picture import Advice
 from nertzcam.live.capture.sources.phone import BusyError, DisplacedError, Phone
 from nertzcam.server.context import ContextDep, RoleDep
-from nertzcam.server.live_view import AdviceView, view_sight
+from nertzcam.server.live_view import view_sight
+from nertzcam.server.uploads import FileBody
 
 
 async def _require_camera(role: RoleDep) -> None:
@@ -18,9 +20,9 @@ router = APIRouter(prefix="/phone", dependencies=[Depends(_require_camera)])
 
 
 @router.get("/advice")
-def show_advice(context: ContextDep) -> list[AdviceView]:
+def show_advice(context: ContextDep) -> list[Advice]:
     """Advice on the picture, for whoever is aiming the phone and cannot see the laptop."""
-    return view_sight(context.night, context.current_game()).advice
+    return view_sight(context.night).advice
 
 
 @router.post("/senders")
@@ -35,7 +37,7 @@ def receive_video(
     sender: Annotated[str, Query(max_length=40)],
     take: Annotated[str, Path(max_length=40)],
     number: Annotated[int, Path(ge=0)],
-    piece: Annotated[bytes, Body(media_type="application/octet-stream")],
+    piece: FileBody,
 ) -> None:
     """Take one piece of the phone's video.
 

@@ -5,11 +5,14 @@ from typing import Literal
 from fastapi import APIRouter, Response
 
 from nertzcam.server.context import GUESTS_ONLY_IN_PLAY, ContextDep, GameDep
+from nertzcam.server.downloads import attachment, gives
 from nertzcam.store.files.exports import EXPORTS
 from nertzcam.store.statistics.player_records import PlayerRecord, standings
 from nertzcam.store.statistics.summary import GameSummary
 
 router = APIRouter()
+
+_MEDIA_TYPES = [export.media_type for export in EXPORTS.values()]
 
 
 @router.get("/games")
@@ -25,14 +28,8 @@ def list_players(context: ContextDep) -> list[PlayerRecord]:
     return list(standings(snapshot.played(), snapshot.roster).values())
 
 
-@router.get(
-    "/games/{game_id}/export",
-    dependencies=GUESTS_ONLY_IN_PLAY,
-    response_class=Response,
-    responses={200: {"content": {export.media_type: {} for export in EXPORTS.values()}}},
-)
+@router.get("/games/{game_id}/export", dependencies=GUESTS_ONLY_IN_PLAY, **gives(*_MEDIA_TYPES))
 def export_game(game: GameDep, format: Literal["json", "csv", "notation"] = "json") -> Response:
     """A game with its corrections, less any hand still in play. The JSON is that of `nertzcam score --json`."""
     export = EXPORTS[format]
-    headers = {"Content-Disposition": f'attachment; filename="nertz-{game.id}.{export.suffix}"'}
-    return Response(export.write(game.result), media_type=export.media_type, headers=headers)
+    return attachment(f"nertz-{game.id}.{export.suffix}", export.write(game.result), export.media_type)

@@ -1,24 +1,22 @@
 """Opening recordings, and telling the referee how to watch them."""
 
-from contextlib import AsyncExitStack
+from contextlib import ExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Query, Request
-from fastapi.concurrency import contextmanager_in_threadpool, run_in_threadpool
-from pydantic import NonNegativeInt, StringConstraints
+from pydantic import NonNegativeInt
 
 from nertz_engine import InputError
 from nertz_vision.media.chapters import check_count, filming_order
+from nertz_vision.media.files import replacing
 from nertzcam.record.fields import Strict, Time
 from nertzcam.record.game import RecordingPart
 from nertzcam.review import library
-from nertzcam.server.concatenated_files import ConcatenatedFiles
 from nertzcam.server.context import HOST_ONLY, ContextDep, GameDep
 from nertzcam.server.review_view import RecordingView, view_recording
+from nertzcam.server.uploads import ConcatenatedFiles, FileName
 
 router = APIRouter()
-
-FileName = Annotated[str, StringConstraints(min_length=1, max_length=255, pattern=r"^[^\x00-\x1f]+$")]
 
 
 class Playhead(Strict):
@@ -40,7 +38,7 @@ def list_recordings(context: ContextDep) -> list[RecordingView]:
 
 
 @router.post("/recordings", dependencies=HOST_ONLY)
-async def receive_recording(
+def receive_recording(
     context: ContextDep,
     request: Request,
     name: Annotated[list[FileName], Query(description="One for each file.")],
@@ -54,23 +52,22 @@ async def receive_recording(
     if len(sizes) != len(name) or sum(sizes) != content_length:
         raise InputError("The files' sizes do not add up to what was sent; give one size for each name.")
     if game:
-        _recording_id(await run_in_threadpool(context.session.game, game))
+        _recording_id(context.session.game(game))
     body = ConcatenatedFiles(request)
     parts = list[RecordingPart]()
-    async with AsyncExitStack() as arrivals:
+    with ExitStack() as arrivals:
         for index, title in enumerate(name):
-            place = library.upload_path(context.session, title, sum(sizes[index:]))
-            path = await arrivals.enter_async_context(contextmanager_in_threadpool(place))
-            async with contextmanager_in_threadpool(library.open_atomically(path)) as file:
-                await body.copy(sizes[index], file, title)
-            parts.append(await run_in_threadpool(library.describe, path, title))
+            path = arrivals.enter_context(library.upload_path(context.session, title, sum(sizes[index:])))
+            with replacing(path) as draft, draft.open("wb") as file:
+                body.copy(sizes[index], file, title)
+            parts.append(library.describe(path, title))
         parts.sort(key=lambda part: filming_order(part.title))
         # An analysis that is under way would end the last hand where the old files end.
         if known := game or library.game_of(context.session, parts):
-            await run_in_threadpool(context.reviews.stop, known)
-        opened = await run_in_threadpool(library.open_parts, context.session, parts, game)
-    await run_in_threadpool(context.reviews.start, opened.id)
-    return await run_in_threadpool(view_recording, context.reviews, context.session.snapshot.listings[opened.id])
+            context.reviews.stop(known)
+        opened = library.open_parts(context.session, parts, game)
+    context.reviews.start(opened.id)
+    return view_recording(context.reviews, context.session.snapshot.listings[opened.id])
 
 
 @router.put("/games/{game_id}/review/analysis", status_code=204, dependencies=HOST_ONLY)

@@ -1,6 +1,6 @@
 """What only the host may change: the preferences, sharing and the saved video."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -9,7 +9,6 @@ from nertzcam.record.fields import Strict
 from nertzcam.server.context import HOST_ONLY, ContextDep
 from nertzcam.server.sharing import Invitation
 from nertzcam.session import UnconfirmedError
-from nertzcam.session.draft import Draft
 from nertzcam.store.preferences import CameraChoice, Options
 
 router = APIRouter(prefix="/settings", dependencies=HOST_ONLY)
@@ -24,9 +23,12 @@ class SettingsView(BaseModel):
     addresses: list[str]
     guests: Invitation | None
     phone: Invitation | None
+    referee: Invitation | None
+    has_referee: bool
 
 
 class SharingChoice(Strict):
+    role: Literal["guest", "referee"] = "guest"
     on: bool | None = None
     address: Annotated[str, Field(max_length=15)] | None = None
 
@@ -43,6 +45,8 @@ def show_settings(context: ContextDep) -> SettingsView:
         addresses=context.sharing.addresses(),
         guests=context.sharing.invitation("guest"),
         phone=context.sharing.invitation("camera"),
+        referee=context.sharing.invitation("referee"),
+        has_referee=context.sharing.is_taken("referee"),
     )
 
 
@@ -58,7 +62,7 @@ def set_options(context: ContextDep, options: Options, confirmed: bool = False) 
     if excess > 0 and not confirmed:
         consequence = f"About {excess / 1e6:,.0f} MB of the oldest video would go. Hands with a flag open keep theirs."
         raise UnconfirmedError(consequence, "Delete old video")
-    session.commit(lambda draft: _change_options(draft, changes))
+    session.commit(lambda draft: draft.prefer(options=draft.snapshot.preferences.options.model_copy(update=changes)))
     if excess > 0:
         session.trim_videos(budget)
 
@@ -68,13 +72,9 @@ def set_sharing(context: ContextDep, choice: SharingChoice) -> None:
     if choice.address:
         context.sharing.move_to(choice.address)
     if choice.on is not None:
-        (context.sharing.open if choice.on else context.sharing.revoke)("guest")
+        (context.sharing.open if choice.on else context.sharing.revoke)(choice.role)
 
 
 @router.delete("/video", status_code=204)
 def delete_all_video(context: ContextDep) -> None:
     context.session.videos.trim(0)
-
-
-def _change_options(draft: Draft, changes: dict[str, object]) -> None:
-    draft.prefer(options=draft.snapshot.preferences.options.model_copy(update=changes))

@@ -46,7 +46,7 @@ async function teach(pictures) {
   [studying, outcomes] = [true, []];
   for (const [path, photo] of pictures) {
     try {
-      const { outcome } = await (await request("POST", path, photo, TEACHING_MS)).json();
+      const outcome = await (await request("POST", path, photo, TEACHING_MS)).json();
       outcomes.push(["good", outcome]);
     } catch (error) {
       outcomes.push(["warning", error.message]);

@@ -6,7 +6,8 @@ import { button } from "./common.js";
 const MAKING_MS = 600_000;
 const STILL_MAKING = 202;
 
-const making = new Set();
+/** The share that is done of each file that is being made, by its label. */
+export const making = new Map();
 
 export function download(label, path) {
   return button(making.has(label) ? "Making it…" : label, () => save(label, path), {
@@ -17,11 +18,14 @@ export function download(label, path) {
 
 /** A plain link would leave the page for the server's refusal, if there were one. */
 export async function save(label, path) {
-  making.add(label);
+  making.set(label, 0);
   try {
-    let response;
-    do response = await request("GET", path, undefined, MAKING_MS);
-    while (response.status === STILL_MAKING);
+    const ask = () => request("GET", path, undefined, MAKING_MS);
+    let response = await ask();
+    while (response.status === STILL_MAKING) {
+      making.set(label, await response.json());
+      response = await ask();
+    }
     const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
     const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 
 export function notes(hand) {
-  const items = hand.notes.map(({ text }) => h("li", {}, text));
+  const items = hand.notes.map((text) => h("li", {}, text));
   return (
     items.length > 0 &&
     h("details.notes", {}, h("summary", {}, `The referee's notes (${items.length})`), h("ul", {}, items))

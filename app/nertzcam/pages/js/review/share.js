@@ -3,10 +3,10 @@
 import { ask } from "../dialog.js";
 import { h } from "../dom.js";
 import { button, menu, panel } from "../parts/common.js";
-import { download, save } from "../parts/download.js";
+import { download, making, save } from "../parts/download.js";
 
 export function sharing(viewer) {
-  const { segments, player, review, game, isHost } = viewer;
+  const { segments, player, game, isHost } = viewer;
   const isAccused = game.hands.some((hand) => hand.questions.some(({ topic }) => topic === "ruling"));
   return panel(
     "Share",
@@ -18,21 +18,21 @@ export function sharing(viewer) {
       isAccused && download("Report with open accusations", viewer.path("report", { accusations: true })),
       isHost && segments.length > 0 && forDevelopers(viewer),
     ),
-    review.exported !== null &&
+    making.has("truth") &&
       h(
         "div.progress",
         {},
         h("span", {}, "Exporting the hand"),
-        h("progress", { value: review.exported, "aria-label": "Export" }),
+        h("progress", { value: making.get("truth"), "aria-label": "Export" }),
       ),
   );
 }
 
 function forDevelopers(viewer) {
-  const { spans, recording, exported } = viewer.review;
+  const { spans, recording } = viewer.review;
   const tools = [
     spans[viewer.hand - 1]?.seen &&
-      button("Test the referee…", () => exportTruth(viewer), { disabled: exported !== null }),
+      button("Test the referee…", () => exportTruth(viewer), { disabled: making.has("truth") }),
     !recording && button("Save for a bug report…", () => saveBundle(viewer)),
   ].filter(Boolean);
   return tools.length > 0 && menu("For developers", tools);

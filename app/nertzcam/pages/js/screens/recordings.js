@@ -10,16 +10,11 @@ import { count } from "../words.js";
 export const refreshMs = 1500;
 
 export async function load({ role }) {
-  const host = role === "host";
-  const [recordings, referee, settings] = await Promise.all([
-    get("recordings"),
-    host && get("referee"),
-    host && get("settings"),
-  ]);
-  return { recordings, referee, settings };
+  const [recordings, settings] = await Promise.all([get("recordings"), role === "host" && get("settings")]);
+  return { recordings, settings };
 }
 
-export function view({ role, game }, { recordings, referee, settings }) {
+export function view({ role, game }, { recordings, settings }) {
   const hand = ({ number, flags }) =>
     entry(`${game.id}/${number}`, `Hand ${number}`, flags.length ? count(flags.length, "flag") : "");
   return [
@@ -48,7 +43,7 @@ export function view({ role, game }, { recordings, referee, settings }) {
         h("a", { href: "#/history" }, "Earlier games"),
       ),
       recordings.length > 0 && panel("Recordings", recordings.map(recording)),
-      referee && panel("The referee's phone", refereePhone(referee, settings)),
+      settings && panel("The referee's phone", refereePhone(settings)),
     ),
   ];
 }
@@ -70,18 +65,18 @@ function recording({ id, titles, hands, progress }) {
   );
 }
 
-function refereePhone(referee, settings) {
-  const set = (on) => () => send("PUT", "referee", { on });
-  if (referee.taken)
+function refereePhone(settings) {
+  const set = (on) => () => send("PUT", "settings/sharing", { role: "referee", on });
+  if (settings.has_referee)
     return [notice("good", "A phone is the referee's."), h("div.row", {}, button("Take it back", set(false)))];
-  if (!referee.invitation) {
+  if (!settings.referee) {
     return [
       h("p.muted", {}, "Rulings are made on this laptop. One phone can be trusted with them too."),
       h("div.row", {}, button("Choose a referee's phone", set(true))),
     ];
   }
   return [
-    invitation(settings, referee.invitation, h("p", {}, "The first phone to scan this can rule, edit plays and undo.")),
+    invitation(settings, settings.referee, h("p", {}, "The first phone to scan this can rule, edit plays and undo.")),
     h("div.row", {}, button("Cancel", set(false))),
   ];
 }
