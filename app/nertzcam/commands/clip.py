@@ -26,14 +26,13 @@ def clip(
     """Cut a short captioned H.264 clip of one moment, ready to send."""
     from nertzcam.review.clip import ClipSubject, write_clip
     from nertzcam.review.footage import Footage, segment_of
-    from nertzcam.review.scrubber_pool import ScrubberPool
 
     check_outputs([output], force, [video])
     segment = segment_of(video)
     subject = _play_at(segment, at) or ClipSubject(video.name)
     if caption:
         subject = ClipSubject(caption, focus=subject.focus, ring=subject.ring)
-    write_clip(Footage([segment], ScrubberPool(), ""), at, output, subject)
+    write_clip(Footage([segment]), at, output, subject)
 
 
 def _play_at(segment: "Segment", t: float) -> "ClipSubject | None":

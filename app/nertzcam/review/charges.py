@@ -1,29 +1,43 @@
 """A hand's flags and accusations, and what has been ruled on each."""
 
-from dataclasses import dataclass
+from typing import Annotated
 
-from nertz_engine import Accusation, Card, Foul, Play, Stack, Status, Verdict
+from pydantic import BaseModel, Field
+
+from nertz_engine import Accusation, Card, Foul, Play, Remedy, Stack, Status, Verdict
 from nertz_engine.disputes import plays_meant, same_moment
 from nertz_engine.rulings import concerns
 from nertz_engine.verdicts import sentence
 from nertzcam.record import JudgedHand
-from nertzcam.record.changes import Ruled
-from nertzcam.record.rulings import ruling_of
-from nertzcam.record.wording import Wording
-from nertzcam.review.log_lines import outcome_of, reason_of
+from nertzcam.record.changes import Change, Ruled
+from nertzcam.record.rulings import carries, ruling_of
+from nertzcam.record.wording import Wording, isolated
+from nertzcam.review.card_text import CardText
+
+_REMEDIES = {
+    Remedy.WARN: "a warning",
+    Remedy.RETURN: "the card goes to the Nertz pile",
+    Remedy.TAKE_BACK: "the card is taken back",
+    Remedy.VOID: "the hand is void",
+}
 
 
-@dataclass(frozen=True)
-class Case:
-    """A foul that was flagged, or that a person alleged. `accusation` is None for a flag."""
+class Charge(BaseModel):
+    """A foul that is flagged, suspected or alleged. `penalty` is the points that the rules propose: zero or fewer."""
 
     t: float
     seat: int
     foul: Foul
-    card: Card | None
-    reason: str
+    card: CardText | None
     status: Status
-    accusation: Accusation | None = None
+    penalty: int
+    entry: int | None
+    """The latest ruling on it that stands, by its number in the log."""
+    outcome: str
+    """What was decided, in whole sentences."""
+    reason: Annotated[str, Field(exclude=True)]
+    accusation: Annotated[Accusation | None, Field(exclude=True)] = None
+    """None unless a person brought the charge."""
 
     @property
     def is_asked(self) -> bool:
@@ -31,19 +45,46 @@ class Case:
         return self.accusation is not None and self.status is Status.OPEN
 
 
-def cases_in(hand: JudgedHand) -> list[Case]:
+def charges_in(hand: JudgedHand, words: Wording) -> list[Charge]:
     """Each flag, and each accusation that is about something else, in order of time."""
-    result = hand.result
-    cases = [Case(flag.t, flag.seat, flag.kind, flag.card, flag.reason, flag.status) for flag in result.flags]
-    rulings = [ruling_of(change) for change in hand.standing() if isinstance(change, Ruled)]
-    for entry in result.judged:
-        if not isinstance(charge := entry.event, Accusation):
+    charges = [
+        charge_of(hand, words, Accusation(flag.t, flag.seat, flag.kind, flag.card), flag.status, flag.reason)
+        for flag in hand.result.flags
+    ]
+    for entry in hand.result.judged:
+        if not isinstance(said := entry.event, Accusation):
             continue
-        if not any((c.seat, c.foul) == (charge.seat, charge.foul) and same_moment(c.t, charge.t) for c in cases):
-            is_over = entry.judgement.verdict is Verdict.LEGAL or any(concerns(made, charge) for made in rulings)
+        if not any((one.seat, one.foul) == (said.seat, said.foul) and same_moment(one.t, said.t) for one in charges):
+            is_over = entry.judgement.verdict is Verdict.LEGAL or is_ruled_on(hand, said)
             status = Status.DISMISSED if is_over else Status.OPEN
-            cases.append(Case(charge.t, charge.seat, charge.foul, charge.card, entry.judgement.reason, status, charge))
-    return sorted(cases, key=lambda case: case.t)
+            charges.append(charge_of(hand, words, said, status, entry.judgement.reason))
+            charges[-1].accusation = said
+    return sorted(charges, key=lambda charge: charge.t)
+
+
+def charge_of(
+    hand: JudgedHand, words: Wording, alleged: Accusation, status: Status = Status.OPEN, reason: str = ""
+) -> Charge:
+    rulings = {
+        each.entry: ruled
+        for each in hand.changes
+        if isinstance(ruled := each.change, Ruled)
+        and each.key not in hand.effects
+        and concerns(ruling_of(ruled), alleged)
+        and (ruled.card is None or alleged.card is None or ruled.card == str(alleged.card))
+    }
+    outcome = " ".join(f"{sentence(words.say(outcome_of(one, hand)))}.{reason_of(one)}" for one in rulings.values())
+    return Charge(
+        t=alleged.t,
+        seat=alleged.seat,
+        foul=alleged.foul,
+        card=alleged.card,
+        status=status,
+        penalty=hand.rules.penalty_for(alleged.foul),
+        entry=max(rulings, default=None),
+        outcome=outcome or words.say(f"No foul. {reason}" if status is Status.DISMISSED else "Not ruled on."),
+        reason=reason,
+    )
 
 
 def play_in(hand: JudgedHand, t: float, seat: int, card: Card | None) -> Play | Stack | None:
@@ -51,22 +92,31 @@ def play_in(hand: JudgedHand, t: float, seat: int, card: Card | None) -> Play | 
     return next((play for play, _ in plays_meant(hand.result.judged, t, seat, card) if card or play.t == t), None)
 
 
-def rulings_on(hand: JudgedHand, case: Case) -> dict[int, Ruled]:
-    """The rulings on a case that stand, by their numbers in the log."""
-    return {
-        each.entry: ruled
-        for each in hand.changes
-        if isinstance(ruled := each.change, Ruled)
-        and each.key not in hand.effects
-        and (ruled.seat, ruled.foul) == (case.seat, case.foul)
-        and same_moment(ruled.t, case.t)
-        and (ruled.card is None or case.card is None or ruled.card == str(case.card))
-    }
+def is_ruled_on(hand: JudgedHand, accusation: Accusation) -> bool:
+    return any(concerns(ruling_of(one), accusation) for one in hand.standing() if isinstance(one, Ruled))
 
 
-def outcome_text(hand: JudgedHand, case: Case, words: Wording) -> str:
-    """What was decided, in whole sentences."""
-    rulings = rulings_on(hand, case).values()
-    if outcomes := [f"{sentence(words.say(outcome_of(one, hand)))}.{reason_of(one)}" for one in rulings]:
-        return " ".join(outcomes)
-    return words.say(f"No foul. {case.reason}") if case.status is Status.DISMISSED else "Not ruled on."
+def outcome_of(ruled: Ruled, hand: JudgedHand | None) -> str:
+    """What was decided, as the end of a sentence."""
+    if ruled.vote and not carries(ruled):
+        return f"the vote was {len(ruled.vote.ayes)} for and {len(ruled.vote.noes)} against{_sequel(ruled, hand)}"
+    if ruled.remedy is None:
+        return "dismissed" if ruled.foul else "it stands"
+    points = "the points in the rules" if ruled.points is None else f"{ruled.points} point{'s' * (ruled.points != 1)}"
+    by_vote = f" by a vote of {len(ruled.vote.ayes)} to {len(ruled.vote.noes)}" if ruled.vote else ""
+    return f"upheld{by_vote}, {_REMEDIES.get(ruled.remedy, f'{points} off')}"
+
+
+def _sequel(failed: Ruled, hand: JudgedHand | None) -> str:
+    """What follows from a vote that failed. Nothing does once it has been replaced or undone."""
+    standing = [one for one in hand.standing() if isinstance(one, Ruled)] if hand else []
+    if failed not in standing:
+        return ""
+    same = (one for one in standing if (one.seat, one.foul, one.card) == (failed.seat, failed.foul, failed.card))
+    is_upheld = any(one.remedy and carries(one) and same_moment(one.t, failed.t) for one in same)
+    return " a further remedy" if is_upheld else ", so the play stands"
+
+
+def reason_of(change: Change) -> str:
+    """A ruling's reason in quotes, to follow a sentence. It is someone's own text, so keep it from `Wording.say`."""
+    return f" “{isolated(change.reason)}”" if isinstance(change, Ruled) and change.reason else ""

@@ -58,27 +58,24 @@ def write_clip(footage: Footage, t: float, path: Path, subject: ClipSubject) -> 
     segment = footage.segment_at(t)
     if not segment.start - _NEAR_SECONDS <= t <= segment.end + _NEAR_SECONDS:
         raise InputError(f"The video ends at {segment.end - segment.start:.1f} s; give a time within it.")
-    run = footage.joined_to(segment)
+    footage = footage.unbroken_at(t)
     width, height = (2 * max(round(side * _LONG_SIDE / max(segment.size) / 2), 1) for side in segment.size)
     size = max(width, _LONG_SIDE // 2), height
-    scenes: list[tuple[float, float, float, Focus | None]] = [(t - _BEFORE_SECONDS, t + _AFTER_SECONDS, 1.0, None)]
-    scenes += (
-        [(t - _REPLAY_BEFORE_SECONDS, t + _REPLAY_AFTER_SECONDS, _REPLAY_SLOWDOWN, subject.focus)]
-        if subject.focus
-        else []
-    )
-    bands = [_caption_band(size[0], subject, corner) for corner in (clock(t - segment.start), "slow replay")]
-    with VideoWriter(path, (size[0], size[1] + len(bands[0])), with_sound=True) as writer:
+    band = _caption_band(size[0], subject, clock(t - segment.start))
+    scenes: list[tuple[float, float, float, Focus | None, Picture]] = [(_BEFORE_SECONDS, _AFTER_SECONDS, 1, None, band)]
+    if subject.focus:
+        band = _caption_band(size[0], subject, "slow replay")
+        scenes.append((_REPLAY_BEFORE_SECONDS, _REPLAY_AFTER_SECONDS, _REPLAY_SLOWDOWN, subject.focus, band))
+    with VideoWriter(path, (size[0], size[1] + len(band)), with_sound=True) as writer:
         written = -1.0
-        for (wanted, end, slower, close), band in zip(scenes, bands, strict=False):
-            start = max(wanted, run[0].start)
+        for before, after, slower, close, band in scenes:
+            start, end = max(t - before, footage.segments[0].start), t + after
             begins = written + 0.05 if written >= 0 else 0.0
             if not close:
-                writer.add_sound(footage.sound(start, max(min(end, run[-1].end) - start, 0.1)))
-            starts = [start, *(later.start for later in run if start < later.start <= end)]
-            for timed in (timed for first in starts for timed in footage.frames(first, end)):
-                if (at := begins + max(timed.t - start, 0) * slower) > written + _SHORTEST_STEP:
-                    writer.write(written := at, np.vstack([view(timed.frame, close, size, subject.ring), band]))
+                writer.add_sound(footage.sound(start, max(min(end, footage.segments[-1].end) - start, 0.1)))
+            for frame in footage.frames(start, end):
+                if (at := begins + max(frame.t - start, 0) * slower) > written + _SHORTEST_STEP:
+                    writer.write(written := at, np.vstack([view(frame, close, size, subject.ring), band]))
 
 
 def _caption_band(width: int, subject: ClipSubject, corner: str) -> Picture:

@@ -1,11 +1,8 @@
 """A hand's flags and accusations as the scoreboard shows them: in plain words, each with a close-up."""
 
-from pydantic import BaseModel
-
 from nertz_engine import Card, Foul, Status
-from nertzcam.output.game_json import card_name
 from nertzcam.record import JudgedGame, JudgedHand
-from nertzcam.review.charges import Case, cases_in, outcome_text, play_in, rulings_on
+from nertzcam.review.charges import Charge, charges_in, play_in
 from nertzcam.review.focus import Focus, Locator, Ring
 from nertzcam.review.moments import moment_key
 
@@ -31,18 +28,8 @@ _DEEDS = {
 }
 
 
-class FlagView(BaseModel):
-    t: float
-    seat: int
-    foul: Foul
-    card: str | None
-    status: Status
+class FlagView(Charge):
     text: str
-    outcome: str
-    penalty: int
-    """The points that the rules propose: zero or fewer."""
-    entry: int | None
-    """The latest ruling on it that stands, by its number in the log."""
     moment: str
     """Its key in Review."""
     focus: Focus | None
@@ -50,38 +37,31 @@ class FlagView(BaseModel):
 
 
 def view_flags(game: JudgedGame, hand: JudgedHand) -> list[FlagView]:
-    return [_view(game, hand, case) for case in cases_in(hand)]
+    return [_view(game, hand, charge) for charge in charges_in(hand, game.words)]
 
 
-def _view(game: JudgedGame, hand: JudgedHand, case: Case) -> FlagView:
+def _view(game: JudgedGame, hand: JudgedHand, charge: Charge) -> FlagView:
     locator = Locator(game, hand, None)
-    play = play_in(hand, case.t, case.seat, case.card)
+    play = play_in(hand, charge.t, charge.seat, charge.card)
     return FlagView(
-        t=case.t,
-        seat=case.seat,
-        foul=case.foul,
-        card=card_name(case.card),
-        status=case.status,
-        text=game.words.say(f"{_source(case)}Seat {case.seat} {_deed(case, hand)}."),
-        outcome=outcome_text(hand, case, game.words),
-        penalty=hand.rules.penalty_for(case.foul),
-        entry=max(rulings_on(hand, case), default=None),
-        moment=moment_key("question" if case.is_asked else "flag", case.seat, case.t),
-        focus=locator.play(play) if play else locator.seat(case.seat),
+        **dict(charge),
+        text=game.words.say(f"{_source(charge)}Seat {charge.seat} {_deed(charge, hand)}."),
+        moment=moment_key("question" if charge.is_asked else "flag", charge.seat, charge.t),
+        focus=locator.play(play) if play else locator.seat(charge.seat),
         ring=locator.ring(play) if play else None,
     )
 
 
-def _source(case: Case) -> str:
+def _source(charge: Charge) -> str:
     """Only a charge that has been upheld is told as a fact."""
-    if case.accusation:
-        return f"{'Someone' if case.accusation.by is None else f'Seat {case.accusation.by}'} said that "
-    return {Status.OPEN: "It looks as if ", Status.DISMISSED: "It looked as if "}.get(case.status, "")
+    if charge.accusation:
+        return f"{'Someone' if charge.accusation.by is None else f'Seat {charge.accusation.by}'} said that "
+    return {Status.OPEN: "It looks as if ", Status.DISMISSED: "It looked as if "}.get(charge.status, "")
 
 
-def _deed(case: Case, hand: JudgedHand) -> str:
-    is_never_allowed = case.foul is Foul.SLIDE_UNDER and hand.rules.slide_behind == "never"
-    return ("tucked {card} under a pile" if is_never_allowed else _DEEDS[case.foul]).format(card=_spoken(case.card))
+def _deed(charge: Charge, hand: JudgedHand) -> str:
+    is_never_allowed = charge.foul is Foul.SLIDE_UNDER and hand.rules.slide_behind == "never"
+    return ("tucked {card} under a pile" if is_never_allowed else _DEEDS[charge.foul]).format(card=_spoken(charge.card))
 
 
 def _spoken(card: Card | None) -> str:

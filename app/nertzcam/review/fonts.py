@@ -41,26 +41,17 @@ def _best(text: str) -> str | None:
 
 
 def _missing(font: str | None, text: str) -> int:
-    written = {c for c in text if not c.isspace() and unicodedata.category(c) != "Cf"}
-    return sum(ord(c) not in _code_points(font) for c in written)
+    return len({ord(c) for c in text if not c.isspace() and unicodedata.category(c) != "Cf"} - _installed()[font])
 
 
 @cache
-def _code_points(font: str | None) -> frozenset[int]:
-    if font is None:
-        return frozenset(range(128))
-    with TTFont(font, fontNumber=0, lazy=True) as tables:
-        return frozenset(tables.getBestCmap())
-
-
-@cache
-def _installed() -> list[str | None]:
-    """The paths of the fonts that are installed, and last None for Pillow's own, which has little but ASCII."""
-    found: list[str | None] = []
+def _installed() -> dict[str | None, set[int]]:
+    """The characters of each installed font, by its path. The last, None, is Pillow's own, with little but ASCII."""
+    found: dict[str | None, set[int]] = {}
     for name in (*_GENERAL, *_EAST_ASIAN, *_OTHERS):
-        with suppress(OSError):
-            found.append(str(ImageFont.truetype(name).path))
-    return [*found, None]
+        with suppress(OSError), TTFont(path := str(ImageFont.truetype(name).path), fontNumber=0, lazy=True) as tables:
+            found[path] = set(tables.getBestCmap())
+    return found | {None: set(range(128))}
 
 
 @cache

@@ -1,11 +1,13 @@
 """The video of a hand, on the hand's own clock, however many files it lies in."""
 
+import copy
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,59 +40,57 @@ class Segment:
     can_seek: bool
     copy: Annotated[Path | None, _NOT_FOR_PAGES] = None
 
+    def on_hands_clock(self, frame: Frame) -> Frame:
+        moved = copy.copy(frame)  # The scrubber keeps the frame itself.
+        moved.t += self.start
+        return moved
+
 
 @dataclass(frozen=True)
-class TimedFrame:
-    """A frame with its time on the hand's clock. `frame.t` is on the clock of its own file."""
-
-    t: float
-    frame: Frame
-
-
 class Footage:
-    """Reads frames and sound from a hand's segments as if they were one video."""
+    """Reads frames and sound from a hand's segments as if they were one video. Every time is on the hand's clock."""
 
-    def __init__(self, segments: Sequence[Segment], scrubbers: ScrubberPool, viewer: str) -> None:
-        self.segments = segments
-        self._scrubbers = scrubbers
-        self._viewer = viewer
+    segments: Sequence[Segment]
+    scrubbers: ScrubberPool = field(default_factory=ScrubberPool)
+    viewer: str = ""
 
     def segment_at(self, t: float) -> Segment:
         if not self.segments:
             raise NotFoundError("There is no video of this hand: it was not saved, or has been moved or deleted.")
-        return next(
-            (segment for segment in reversed(self.segments) if segment.start <= t + SAME_TIME), self.segments[0]
-        )
+        begun = [segment for segment in self.segments if segment.start <= t + SAME_TIME]
+        return begun[-1] if begun else self.segments[0]
 
-    def frame_at(self, t: float, step: int = 0, quick: bool = False) -> TimedFrame:
+    def frame_at(self, t: float, step: int = 0, quick: bool = False) -> Frame:
         """The frame that shows at `t`, or the one after or before it. A `quick` one may come from the copy."""
         segment = self.segment_at(t)
-        path = (
-            segment.copy if (quick or not segment.can_seek) and segment.copy and segment.copy.exists() else segment.path
-        )
-        with self._scrubbers.scrubber(path, self._viewer) as scrubber:
+        wanted = segment.copy if quick or not segment.can_seek else None
+        with self.scrubbers.scrubber(wanted if wanted and wanted.exists() else segment.path, self.viewer) as scrubber:
             frame = {0: scrubber.at, 1: scrubber.after, -1: scrubber.before}[step](t - segment.start)
         if frame:
-            return TimedFrame(segment.start + frame.t, frame)
+            return segment.on_hands_clock(frame)
         if 0 <= (index := self.segments.index(segment) + step) < len(self.segments):
             return self.frame_at(self.segments[index].start if step > 0 else self.segments[index].end, quick=quick)
         return self.frame_at(t, quick=quick)
 
-    def frames(self, start: float, end: float) -> Iterator[TimedFrame]:
-        """Every frame of the file that shows `start`, as far as `end`."""
-        segment = self.segment_at(start)
-        with Scrubber(segment.path) as scrubber:
-            for frame in scrubber.frames(start - segment.start, end - segment.start):
-                yield TimedFrame(segment.start + frame.t, frame)
+    def frames(self, start: float, end: float) -> Iterator[Frame]:
+        """From the one that shows at `start`, as far as `end`. Where two files overlap, the first is shown."""
+        first, shown = self.segment_at(start), -math.inf
+        for segment in (first, *(later for later in self.segments if first.start < later.start <= end)):
+            with Scrubber(segment.path) as scrubber:
+                for frame in map(segment.on_hands_clock, scrubber.frames(start - segment.start, end - segment.start)):
+                    if frame.t > shown + SAME_TIME:
+                        shown = frame.t
+                        yield frame
 
-    def joined_to(self, segment: Segment) -> list[Segment]:
-        """This segment, with those that run on from it or into it with no break."""
+    def unbroken_at(self, t: float) -> Self:
+        """The segment that shows `t`, with those that run on from it or into it with no break."""
+        wanted = self.segment_at(t)
         runs: list[list[Segment]] = []
-        for each in self.segments:
-            if not runs or each.start > runs[-1][-1].end + 2 * JOIN_SECONDS:
+        for segment in self.segments:
+            if not runs or segment.start > runs[-1][-1].end + 2 * JOIN_SECONDS:
                 runs.append([])
-            runs[-1].append(each)
-        return next(run for run in runs if segment in run)
+            runs[-1].append(segment)
+        return replace(self, segments=next(run for run in runs if wanted in run))
 
     def sound(self, start: float, seconds: float) -> NDArray[np.float32]:
         samples = np.zeros(round(seconds * SAMPLE_RATE), np.float32)
@@ -115,9 +115,9 @@ def segments_of(session: Session, game: JudgedGame, number: int) -> list[Segment
         videos = session.videos.kept(video for video in game.record.videos if video.hand == hand_id)
         files = [(session.videos.path(video), video.start, None) for video in videos]
     segments = []
-    for path, start, copy in files:
+    for file in files:
         with suppress(InputError):  # It has gone, or its filming has only just begun.
-            segments.append(segment_of(path, start, copy))
+            segments.append(segment_of(*file))
     return segments
 
 

@@ -1,6 +1,7 @@
 """A game as one page that needs nothing else: its scores, its disputes with their pictures, and every play."""
 
 import base64
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -39,15 +40,12 @@ def html_report(session: Session, game: JudgedGame, open_accusations: bool = Fal
     It goes to people who were not there, so an accusation that no one has ruled on is left out unless asked for.
     """
     result = game.result
-    scrubbers = ScrubberPool()
     room = _MOST_PICTURED
     hands = []
-    try:
+    with closing(ScrubberPool()) as scrubbers:
         for number, judged in enumerate(result.hands, 1):
-            hands.append(_hand(game, number, judged, Footage(segments_of(session, game, number), scrubbers, ""), room))
+            hands.append(_hand(game, number, judged, Footage(segments_of(session, game, number), scrubbers), room))
             room -= len(hands[-1].stills)
-    finally:
-        scrubbers.close()
     parts = game.record.parts
     scored = {score.seat for hand in result.hands for score in hand.scores}
     pages = Environment(
@@ -77,4 +75,4 @@ def _hand(game: JudgedGame, number: int, result: HandResult, footage: Footage, r
 
 
 def _still(footage: Footage, moment: Moment, t: float) -> str:
-    return base64.b64encode(jpeg(view(footage.frame_at(t).frame, moment.focus, _STILL, moment.ring), 75)).decode()
+    return base64.b64encode(jpeg(view(footage.frame_at(t), moment.focus, _STILL, moment.ring), 75)).decode()

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from nertz_engine import Foul, Status
 from nertzcam.record.changes import PlayId
 from nertzcam.record.fields import Origin
 from nertzcam.record.question_view import QuestionView
+from nertzcam.review.charges import Charge
 from nertzcam.review.focus import Focus, Ring
 
 MomentKind = Literal["play", "race", "flag", "note", "question", "stall", "call"]
@@ -17,18 +17,12 @@ def moment_key(kind: MomentKind, seat: int | None, t: float, repeat: int = 0) ->
     return f"{kind}-{seat}-{t:.3f}-{repeat}"
 
 
-class Charge(BaseModel):
-    """A foul that is flagged, suspected or alleged. `penalty` is the points that the rules propose."""
+class ChargeDetail(Charge):
+    """A charge, with what the table needs in order to rule on it."""
 
-    foul: Foul
     rule: str
     certainty: str
-    status: Status
-    penalty: int
     voters: list[int]
-    entry: int | None
-    """The latest ruling on it that stands, by its number in the log."""
-    outcome: str
 
 
 class Played(BaseModel):
@@ -78,9 +72,7 @@ class Moment(BaseModel):
     stills: tuple[float, float, float] | None = None
     called: float | None = None
     """When the call began, if a card landed so close to it that people may ask which came first."""
-    charge: Charge | None = None
+    charge: ChargeDetail | None = None
     play: Played | None = None
     finish: PhotoFinish | None = None
     question: QuestionView | None = None
-    until: float | None = None
-    """When a stall ended, if it did."""

@@ -35,7 +35,9 @@ class ScrubberPool:
     @contextmanager
     def scrubber(self, path: Path, viewer: str) -> Iterator[Scrubber]:
         """Borrow a file's scrubber. Each viewer has one, or two at different moments would keep it seeking."""
-        slot = self._slot(path, viewer)
+        with self._lock:
+            slot = self._slots[path, viewer] = self._slots.pop((path, viewer), _Slot())
+        self._keep(_MOST_OPEN)
         with slot.lock:
             size = size_of(path)
             if not slot.scrubber or size != slot.size:  # A hand that is being filmed grows.
@@ -50,12 +52,6 @@ class ScrubberPool:
     def close(self) -> None:
         """Close every file, which Windows needs before one can be deleted. The pool can still be used afterwards."""
         self._keep(0)
-
-    def _slot(self, path: Path, viewer: str) -> _Slot:
-        with self._lock:
-            slot = self._slots[path, viewer] = self._slots.pop((path, viewer), _Slot())
-        self._keep(_MOST_OPEN)
-        return slot
 
     def _keep(self, most: int) -> None:
         with self._lock:

@@ -2,8 +2,11 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
@@ -22,7 +25,8 @@ from nertzcam.session import Session
 
 _log = logging.getLogger(__name__)
 
-_PAUSE_SECONDS = 0.5
+_PAUSE_SECONDS = 0.1
+_FAULT = "The analysis stopped on a fault, which the terminal shows. The video still plays."
 
 
 class ScanProgress(BaseModel):
@@ -39,11 +43,9 @@ class _InterruptedError(Exception):
 class _Job:
     game_id: str
     playhead: float | None = None
-    stop: threading.Event = field(default_factory=threading.Event)
-    ended: threading.Event = field(default_factory=threading.Event)
     scan: RecordingScan | None = None
     copied: float | None = None
-    fault: str | None = None
+    working: threading.Lock = field(default_factory=threading.Lock)
 
 
 class ReviewService:
@@ -54,9 +56,11 @@ class ReviewService:
         self.session = session
         self._is_live = is_live
         self._scrubbers = ScrubberPool()
+        self._worker = ThreadPoolExecutor(1, "review")
         self._lock = threading.RLock()
         self._jobs: dict[str, _Job] = {}
-        """By game, with the latest asked for at the end. It is replaced and never changed, so readers need no lock."""
+        """Unfinished work by game, latest first. It is replaced and never changed, so readers need no lock."""
+        self._faults: dict[str, str] = {}
         library.delete_partial_files(session)
 
     def footage(self, game: JudgedGame, hand: int, viewer: str = "") -> Footage:
@@ -65,39 +69,35 @@ class ReviewService:
     def start(self, game_id: str, playhead: float | None = None) -> None:
         """Work on this recording next, beginning with the hand at the playhead. Any other goes on afterwards."""
         with self._lock:
-            if (job := self._running(game_id)) and job.copied is not None and self._is_unfinished(game_id):
+            if (job := self._jobs.get(game_id)) and job.copied is not None and self._is_unfinished(game_id):
                 self.stop(game_id)  # It has gone past its analysis, and there is more to watch.
-            running = self._running(game_id)
-            job = running or _Job(game_id)
-            job.playhead = playhead
-            self._jobs = {key: other for key, other in self._jobs.items() if key != game_id} | {game_id: job}
-            if not running:
-                threading.Thread(target=self._work, args=(job,), name="review", daemon=True).start()
+            self._faults.pop(game_id, None)
+            self._jobs = {game_id: _Job(game_id)} | self._jobs  # A job that is under way is kept, and moves up.
+            self._jobs[game_id].playhead = playhead
+        self._worker.submit(self._work)
 
     def steer(self, game_id: str, playhead: float) -> None:
         """Move the analysis to the hand at the playhead. Unlike `start`, this leaves stopped work stopped."""
-        if job := self._running(game_id):
+        if job := self._jobs.get(game_id):
             job.playhead = playhead
 
-    def stop(self, game_id: str | None = None) -> None:
+    def stop(self, game_id: str) -> None:
         with self._lock:
-            jobs = [job for job in self._jobs.values() if game_id in (None, job.game_id)]
-            for job in jobs:
-                job.stop.set()
-            for job in jobs:
-                job.ended.wait()
+            if job := self._jobs.get(game_id):
+                self._drop(job)
+                with job.working:
+                    pass  # It lets go at its next checkpoint.
 
     def progress(self, game_id: str) -> ScanProgress:
-        job = self._running(game_id)
+        job = self._jobs.get(game_id)
         if job and (copied := job.copied) is not None:
             return ScanProgress(state="copying", share=copied)
         share = scan.share_done if job and (scan := job.scan) else share_watched(self._parts(game_id))
         if job and self._is_unfinished(game_id):
             if self._is_live():
                 return ScanProgress(state="waiting", share=share)
-            return ScanProgress(state="watching" if self._has_turn(job) else "queued", share=share)
-        fault = last.fault if (last := self._jobs.get(game_id)) else None
-        return ScanProgress(state="done" if share == 1 else "stopped", share=share, fault=fault)
+            return ScanProgress(state="watching" if job is self._first() else "queued", share=share)
+        return ScanProgress(state="done" if share == 1 else "stopped", share=share, fault=self._faults.get(game_id))
 
     def delete_files(self, game: JudgedGame) -> None:
         """Delete the game's videos, uploads and playback copies."""
@@ -106,7 +106,9 @@ class ReviewService:
         library.delete_files(self.session, game.record.parts)
 
     def close(self) -> None:
-        self.stop()
+        with self._lock:
+            self._jobs = {}
+        self._worker.shutdown()
         self._scrubbers.close()
 
     def _parts(self, game_id: str) -> Sequence[RecordingPart]:
@@ -116,58 +118,54 @@ class ReviewService:
     def _is_unfinished(self, game_id: str) -> bool:
         return share_watched(self._parts(game_id)) < 1
 
-    def _running(self, game_id: str) -> _Job | None:
-        job = self._jobs.get(game_id)
-        return job if job and not job.ended.is_set() else None
+    def _first(self) -> _Job | None:
+        return next(iter(self._jobs.values()), None)
 
-    def _has_turn(self, job: _Job) -> bool:
-        return job is next((each for each in reversed(self._jobs.values()) if not each.ended.is_set()), None)
+    def _drop(self, job: _Job) -> None:
+        with self._lock:
+            self._jobs = {game_id: other for game_id, other in self._jobs.items() if other is not job}
 
-    def _work(self, job: _Job) -> None:
+    def _work(self) -> None:
+        while job := self._first():
+            try:
+                with job.working:
+                    self._take_turn(job)
+            except _InterruptedError:
+                continue
+            except InputError as error:
+                self._faults[job.game_id] = str(error)
+            except Exception:
+                _log.exception("The review of a recording failed.")
+                self._faults[job.game_id] = _FAULT
+            self._drop(job)
+
+    def _take_turn(self, job: _Job) -> None:
+        """A job that is interrupted keeps the hands that it has found, but no networks or frames."""
+        checkpoint = partial(self._checkpoint, job)
         try:
-            while not (job.stop.is_set() or self._take_turn(job)):
-                job.stop.wait(_PAUSE_SECONDS)
-        except InputError as error:
-            job.fault = str(error)
-        except Exception:
-            _log.exception("The review of a recording failed.")
-            job.fault = "The analysis stopped on a fault, which the terminal shows. The video still plays."
-        finally:
-            job.ended.set()
-
-    def _take_turn(self, job: _Job) -> bool:
-        """False if the job is not done. While it waits it holds no networks or frames, and keeps the hands found."""
-        try:
-            self._checkpoint(job)
+            checkpoint()
             if self._is_unfinished(job.game_id):
-                job.scan = RecordingScan(self.session, job.game_id, open_recognizer(), lambda: self._checkpoint(job))
-                self._checkpoint(job)
+                job.scan = RecordingScan(self.session, job.game_id, open_recognizer(), checkpoint)
+                checkpoint()
                 job.scan.run()
-            self._copy(job)
-        except _InterruptedError:
-            return False
+            copies = {copy_path(self.session, part): part for part in self._parts(job.game_id)}
+            for copy, part in copies.items():
+                is_wanted = not copy.exists() and needs_copy(part.path, checkpoint)
+                if is_wanted and make_room(copy.parent, part.seconds, set(copies)):
+                    make_copy(part.path, copy, partial(self._note_copied, job, part))
         finally:
             job.scan = job.copied = None
-        return True
 
-    def _copy(self, job: _Job) -> None:
-        copies = {copy_path(self.session, part): part for part in self._parts(job.game_id)}
-        for copy, part in copies.items():
-            wanted = not copy.exists() and needs_copy(part.path, lambda: self._checkpoint(job))
-            if wanted and make_room(copy.parent, part.seconds, set(copies)):
-
-                def after_frame(t: float, seconds: float = part.seconds) -> None:
-                    job.copied = min(t / max(seconds, 1), 1)
-                    self._checkpoint(job)
-
-                make_copy(part.path, copy, after_frame)
+    def _note_copied(self, job: _Job, part: RecordingPart, t: float) -> None:
+        job.copied = min(t / max(part.seconds, 1), 1)
+        self._checkpoint(job)
 
     def _checkpoint(self, job: _Job) -> None:
         """Run between frames, to pass on the playhead, give way to live play or another job, and stop if told to."""
         if job.scan and job.playhead is not None:
             job.scan.playhead = job.playhead
             job.playhead = None
-        while self._is_live() and not job.stop.wait(_PAUSE_SECONDS):
-            pass
-        if job.stop.is_set() or not self._has_turn(job):
+        while job is self._first() and self._is_live():
+            time.sleep(_PAUSE_SECONDS)
+        if job is not self._first():
             raise _InterruptedError

@@ -33,10 +33,8 @@ def follow_correction(
     else:
         is_due = _was_renamed(hand, known) and _is_safe_to_learn(card, play, hand.result.hand)
     if is_due:
-        with suppress(
-            InputError
-        ):  # The correction stands whether or not there is a video, or room to save the example.
-            picture = footage.frame_at(play.t + _SETTLE_SECONDS).frame.bgr()
+        with suppress(InputError):  # The correction stands, even with no video or no room for the example.
+            picture = footage.frame_at(play.t + _SETTLE_SECONDS).bgr()
             if examples := examples_at(decks.recognizer, picture, np.array([focus.x, focus.y]), card):
                 (decks.unlearn if undone else decks.learn)(examples)
 

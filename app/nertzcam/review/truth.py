@@ -13,7 +13,8 @@ from nertz_engine.settings import base_of
 from nertz_vision.media import VideoWriter
 from nertzcam.output.game_json import Json, report
 from nertzcam.record import JudgedGame, JudgedHand, Stage
-from nertzcam.review.footage import Footage, Segment
+from nertzcam.review.focus import view
+from nertzcam.review.footage import Footage
 
 _CARD_MM = 63.5
 _BEFORE_SECONDS = 3.0
@@ -29,11 +30,11 @@ def write_truth(
     `on_progress` is called with the share that is done.
     """
     first, last = hand.record.span
-    segment = footage.segment_at((first + last) / 2)
-    start = footage.frame_at(max(first - _BEFORE_SECONDS, segment.start)).t
+    footage = footage.unbroken_at((first + last) / 2)
+    start = footage.frame_at(first - _BEFORE_SECONDS).t
     truth = truth_of(game, hand, start)
     video = path.with_suffix(".mp4")
-    truth["seconds"] = _write_video(footage, segment, start, last + _AFTER_SECONDS, video, on_progress)
+    truth["seconds"] = _write_video(footage, start, last + _AFTER_SECONDS, video, on_progress)
     with zipfile.ZipFile(path, "w") as archive:
         archive.write(video, video.name)
         archive.writestr(path.with_suffix(".json").name, json.dumps(truth))
@@ -80,23 +81,20 @@ def truth_of(game: JudgedGame, judged: JudgedHand, start: float) -> Json:
 def _named_rules(rules: Rules) -> Rules:
     """The built-in rules on which these are based, since a truth file can only name its rules."""
     base = base_of(rules)
-    if any(rules.nertz_pile_for(given.seat) != base.nertz_pile for given in rules.handicaps) or (
-        rules.nertz_pile != base.nertz_pile
-    ):
+    if {rules.nertz_pile, *(rules.nertz_pile_for(given.seat) for given in rules.handicaps)} != {base.nertz_pile}:
         raise InputError(f"Only a hand with Nertz piles of {base.nertz_pile} cards can be exported.")
     return replace(base, columns=rules.columns)
 
 
-def _write_video(
-    footage: Footage, segment: Segment, start: float, end: float, path: Path, on_progress: Callable[[float], None]
-) -> float:
+def _write_video(footage: Footage, start: float, end: float, path: Path, on_progress: Callable[[float], None]) -> float:
+    size = footage.segments[0].size
     t = heard = 0.0
-    with VideoWriter(path, segment.size, with_sound=True) as writer:
-        for timed in footage.frames(start, end):
-            t = max(timed.t - start, 0)
+    with VideoWriter(path, size, with_sound=True) as writer:
+        for frame in footage.frames(start, end):
+            t = max(frame.t - start, 0)
             while heard <= t:
                 writer.add_sound(footage.sound(start + heard, _SOUND_SECONDS))
                 heard += _SOUND_SECONDS
-            writer.write(t, timed.frame.bgr())
-            on_progress(t / max(min(end, segment.end) - start, 1))
+            writer.write(t, frame.bgr() if frame.size == size else view(frame, None, size))
+            on_progress(t / max(min(end, footage.segments[-1].end) - start, 1))
     return round(t, 1)

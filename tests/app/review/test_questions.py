@@ -67,7 +67,7 @@ def test_a_stall_is_on_the_scoreboard_and_the_timeline(session, scripted, stage,
     (hand,) = view_game(game.now, False).model_dump(mode="json")["hands"]
     assert (hand["flags"], hand["notes"]) == ([], [])
     assert Countdowns().burn_due(game.now) == (None if until else "stream_burn")
-    assert [(moment.t, moment.until) for moment in timeline(game) if moment.kind == "stall"] == [(10, until)]
+    assert [moment.t for moment in timeline(game) if moment.kind == "stall"] == [10]
     assert bool(hand["questions"]) == (stage is Stage.OVER)
 
 

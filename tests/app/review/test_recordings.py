@@ -13,7 +13,6 @@ from nertzcam.review import library
 from nertzcam.review.copies import copy_path, make_copy, needs_copy
 from nertzcam.review.footage import Footage, segments_of
 from nertzcam.review.scan import RecordingScan
-from nertzcam.review.scrubber_pool import ScrubberPool
 from nertzcam.review.timeline import Timeline
 from nertzcam.session.players import AddSeat
 from nertzcam.session.recordings import add_part
@@ -115,10 +114,10 @@ def test_several_files_are_one_game_that_steps_from_one_to_the_next(session, tmp
     paths = [film_numbers(tmp_path / f"{frames}.mp4", UNEVEN[:frames]) for frames in (30, 40)]
     game = library.open_game(session, paths)
     assert library.open_game(session, paths).record == game.record
-    footage = Footage(segments_of(session, game, 0), ScrubberPool(), "")
+    footage = Footage(segments_of(session, game, 0))
     last = footage.frame_at(footage.segments[0].end)
     following = footage.frame_at(last.t, step=1)
-    assert [number_in(timed.frame.bgr()) for timed in (last, following)] == [29, 0]
+    assert [number_in(frame.bgr()) for frame in (last, following)] == [29, 0]
     assert footage.frame_at(following.t, step=-1).t == last.t
 
 

@@ -3,19 +3,21 @@
 import json
 import subprocess
 import sys
+from zipfile import ZipFile
 
 import av
 import numpy as np
 import pytest
 
-from nertz_vision.media import Scrubber, VideoWriter
+from nertz_vision.media import Scrubber, VideoWriter, chapters_of
 from nertz_vision.reading.recognizer import CardRecognizer
+from nertzcam.record.changes import Ruled
 from nertzcam.review import library
 from nertzcam.review.clip import ClipSubject, write_clip
 from nertzcam.review.coverage import unwatched
-from nertzcam.review.footage import Footage, segments_of
+from nertzcam.review.footage import Footage, segment_of, segments_of
 from nertzcam.review.scan import RecordingScan
-from nertzcam.review.scrubber_pool import ScrubberPool
+from nertzcam.review.truth import write_truth
 
 CUT_SECONDS = 18
 
@@ -126,7 +128,21 @@ def test_the_same_files_in_another_order_are_another_game(session, numbered):
 
 @pytest.mark.slow
 def test_a_clip_runs_on_across_a_join(session, numbered, tmp_path):
-    footage = Footage(segments_of(session, library.open_game(session, numbered), 0), ScrubberPool(), "")
+    footage = Footage(segments_of(session, library.open_game(session, numbered), 0))
     write_clip(footage, 4, tmp_path / "clip.mp4", ClipSubject(""))
     with av.open(str(tmp_path / "clip.mp4")) as clip:
         assert clip.streams.video[0].frames == pytest.approx(7 * 25, abs=3)
+
+
+@pytest.mark.slow
+def test_a_hand_that_runs_across_a_join_is_exported_whole(analysed, session, scripted, demo_video, tmp_path):
+    game = scripted(session, library.open_game(session, [demo_video]).id)
+    (flag,) = game.now.result.hands[0].flags
+    game.decide(Ruled(t=flag.t, seat=flag.seat, foul=flag.kind, remedy="warn"))
+    parts = cut(demo_video, tmp_path / "a.mp4", 0, 9, scale=0.1), cut(demo_video, tmp_path / "b.mp4", 9, 99, scale=0.2)
+    footage = Footage([segment_of(*chapter) for chapter in chapters_of(parts)])
+    write_truth(game.now, game.now.hands[0], footage, tmp_path / "hand.zip", lambda _: None)
+    with ZipFile(tmp_path / "hand.zip") as export:
+        truth = json.loads(export.read("hand.json"))
+    (hand,) = truth["hands"]
+    assert 0 < hand["plays"][0]["t"] < 9 < hand["call"]["t"] < truth["seconds"]

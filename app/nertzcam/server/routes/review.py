@@ -71,11 +71,11 @@ def show_frame(
     width: Annotated[int | None, Query(ge=16, le=8192, description="Left out, it is the original in full.")] = None,
 ) -> Jpeg:
     """The frame that shows at `t`, or the one before or after it. The header X-Time has that frame's own time."""
-    timed = footage.frame_at(t, step, quick=width is not None)
-    whole = width is None or width > timed.frame.size[0] / 2
+    frame = footage.frame_at(t, step, quick=width is not None)
+    whole = width is None or width > frame.size[0] / 2
     # Halving is several times quicker than any other ratio.
-    picture = timed.frame.bgr() if whole else timed.frame.small(timed.frame.size[0] // 2)
-    return Jpeg(jpeg(picture, 80 if width else 92), headers={"X-Time": f"{timed.t:.6f}"})
+    picture = frame.bgr() if whole else frame.small(frame.size[0] // 2)
+    return Jpeg(jpeg(picture, 80 if width else 92), headers={"X-Time": f"{frame.t:.6f}"})
 
 
 @router.get("/still", response_class=Jpeg)
@@ -85,7 +85,7 @@ def show_still(
     focus: Annotated[Focus | None, Depends(_focus)],
     ring: Annotated[Ring | None, Depends(_ring)],
 ) -> Jpeg:
-    return Jpeg(jpeg(view(footage.frame_at(t).frame, focus, _STILL, ring)))
+    return Jpeg(jpeg(view(footage.frame_at(t), focus, _STILL, ring)))
 
 
 @router.get("/sound", **gives("audio/wav"))
