@@ -90,7 +90,7 @@ def scores(game):
 
 
 def as_shown(score):
-    return Counted(**score.model_dump(include=COUNTS if score.points is None else {"seat", "points"}))
+    return Counted(**{name: getattr(score, name) for name in (COUNTS if score.points is None else ("seat", "points"))})
 
 
 def about_the_table(pick, game):
