@@ -3,7 +3,7 @@
 import re
 import textwrap
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -80,7 +80,7 @@ def write_clip(footage: Footage, t: float, path: Path, subject: ClipSubject) -> 
 
 def _caption_band(width: int, subject: ClipSubject, corner: str) -> Picture:
     title, text, outcome = map(_drawable, (subject.title, subject.text, subject.outcome))
-    font = partial(font_for, title + text + outcome)
+    font = cache(partial(font_for, title + text + outcome))
     margin = 16
     rows = [(title, 30, "white", width - 3 * margin - font(20).getlength(corner))]
     for paragraph, colour in ((text, "white"), (outcome, "#ffd25e")):

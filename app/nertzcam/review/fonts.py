@@ -20,7 +20,7 @@ _OTHERS = "Nirmala.ttc", "Nirmala.ttf", "LeelawUI.ttf", "ebrima.ttf", "FreeSerif
 
 def font_for(text: str, size: int) -> Font:
     """The first installed font that has the most of the text's letters."""
-    return _font(_best(text), size)
+    return ImageFont.truetype(path, size) if (path := _best(text)) else ImageFont.load_default(size)
 
 
 def with_writable_names(game: JudgedGame) -> JudgedGame:
@@ -52,8 +52,3 @@ def _installed() -> dict[str | None, set[int]]:
         with suppress(OSError), TTFont(path := str(ImageFont.truetype(name).path), fontNumber=0, lazy=True) as tables:
             found[path] = set(tables.getBestCmap())
     return found | {None: set(range(128))}
-
-
-@cache
-def _font(path: str | None, size: int) -> Font:
-    return ImageFont.truetype(path, size) if path else ImageFont.load_default(size)

@@ -37,13 +37,12 @@ class Races:
         return races
 
     def _marked(self, race: Raced) -> Moment:
-        times = {race.seat: race.t, race.rival: race.rival_t}
+        times, card = {race.seat: race.t, race.rival: race.rival_t}, parse_card(race.card)
         margin = abs(race.t - race.rival_t)
-        card = parse_card(race.card)
         if (frames := margin / race.frame_seconds) < _LEAST_FRAMES:
-            return self._race(times, card, None, f"Too close to tell at {1 / race.frame_seconds:.0f} frames a second.")
+            return self._race(times, card, f"Too close to tell at {1 / race.frame_seconds:.0f} frames a second.")
         first = min(times, key=times.__getitem__)
-        return self._race(times, card, first, f"Seat {first} was first, by {margin:.2f} s ({frames:.0f} frames).")
+        return self._race(times, card, f"Seat {first} was first, by {margin:.2f} s ({frames:.0f} frames).", first)
 
     def _to_the_lake(self) -> Iterator[Moment]:
         for lost in (event for event in self._result.hand.events if isinstance(event, LostRace)):
@@ -69,14 +68,13 @@ class Races:
 
     def _timed(self, times: dict[int, float], card: Card | None) -> Moment:
         if (margin := max(times.values()) - min(times.values())) <= DEAD_HEAT_S:
-            return self._race(times, card, None, "Too close for the camera to tell.")
+            return self._race(times, card, "Too close for the camera to tell.")
         first = min(times, key=times.__getitem__)
-        return self._race(times, card, first, f"Seat {first} seems to have been first, by about {margin:.1f} s.")
+        return self._race(times, card, f"Seat {first} seems to have been first, by about {margin:.1f} s.", first)
 
-    def _race(self, times: dict[int, float], card: Card | None, first: int | None, verdict: str) -> Moment:
-        (one, _), (other, _) = order = sorted(times.items(), key=lambda finisher: finisher[1])
-        t = min(times.values())
-        last = max(times.values())
+    def _race(self, times: dict[int, float], card: Card | None, verdict: str, first: int | None = None) -> Moment:
+        (one, t), (other, last) = order = sorted(times.items(), key=lambda finisher: finisher[1])
+        deed = f"raced with the {card}" if card else "may both have called"
         plays = [play for play in _plays_of(self._plays, card, t) if play.seat in times]
         finishers = [
             Finisher(seat=seat, t=at, can_be_awarded=self._can_be_awarded(t, card, seat, one + other - seat))
@@ -86,9 +84,7 @@ class Races:
             kind="race",
             t=t,
             seat=one,
-            title=self._words.say(
-                f"Seats {one} and {other} {f'raced with the {card}' if card else 'may both have called'}"
-            ),
+            title=self._words.say(f"Seats {one} and {other} {deed}"),
             text=self._words.say(verdict),
             cards=[str(card)] if card else [],
             piles=[f"lake {play.target.pile}" for play in plays[:1] if isinstance(play.target, Lake)],

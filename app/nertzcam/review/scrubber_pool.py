@@ -1,7 +1,6 @@
 """Keep a few video files open where people last looked, so that the next frame costs little."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,7 +16,6 @@ class _Slot:
     lock: threading.Lock = field(default_factory=threading.Lock)
     scrubber: Scrubber | None = None
     size: int = 0
-    retired: bool = False
 
     def empty(self) -> None:
         if self.scrubber:
@@ -26,40 +24,31 @@ class _Slot:
 
 
 class ScrubberPool:
-    """A few open `Scrubber`s, of which the least recently used is closed to make room."""
+    """A few slots for open `Scrubber`s. A newcomer takes over the one that was used least recently."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._slots: OrderedDict[tuple[Path, str], _Slot] = OrderedDict()
+        self._slots: dict[object, _Slot] = {unused: _Slot() for unused in range(_MOST_OPEN)}
 
     @contextmanager
     def scrubber(self, path: Path, viewer: str) -> Iterator[Scrubber]:
         """Borrow a file's scrubber. Each viewer has one, or two at different moments would keep it seeking."""
         with self._lock:
-            slot = self._slots[path, viewer] = self._slots.pop((path, viewer), _Slot())
-        self._keep(_MOST_OPEN)
+            taken = (path, viewer) if (path, viewer) in self._slots else next(iter(self._slots))
+            slot = self._slots[path, viewer] = self._slots.pop(taken)
         with slot.lock:
-            size = size_of(path)
-            if not slot.scrubber or size != slot.size:  # A hand that is being filmed grows.
+            size = size_of(path)  # A hand that is being filmed grows.
+            if not slot.scrubber or (slot.scrubber.path, slot.size) != (path, size):
                 slot.empty()
                 slot.scrubber, slot.size = Scrubber(path), size
-            try:
-                yield slot.scrubber
-            finally:
-                if slot.retired:
-                    slot.empty()
+            yield slot.scrubber
 
     def close(self) -> None:
         """Close every file, which Windows needs before one can be deleted. The pool can still be used afterwards."""
-        self._keep(0)
-
-    def _keep(self, most: int) -> None:
         with self._lock:
-            stale = [self._slots.popitem(last=False)[1] for _ in range(len(self._slots) - most)]
-        for slot in stale:
-            with slot.lock:
-                slot.retired = True
-                slot.empty()
+            for slot in self._slots.values():
+                with slot.lock:
+                    slot.empty()
 
 
 def size_of(path: Path) -> int:

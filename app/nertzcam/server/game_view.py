@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from nertz_engine import Feat, HandResult, Highlight, Rules, SeatScore, Standing
 from nertzcam.record import JudgedGame, JudgedHand, Stage
 from nertzcam.record.fields import HandMark
+from nertzcam.record.game import Span
 from nertzcam.record.question_view import QuestionView
 from nertzcam.record.rule_sets import Customs
 from nertzcam.review.flag_view import FlagView, view_flags
@@ -47,6 +48,7 @@ class HandView(BaseModel):
     counted: bool
     watched: bool
     """The camera followed it."""
+    span: Span
     callers: tuple[int, ...]
     may_have_called: list[int]
     scores: list[ScoreView]
@@ -131,6 +133,7 @@ def _hand(game: JudgedGame, number: int, hand: JudgedHand, result: HandResult, h
         mark=hand.mark,
         counted=result.counted and not playing,
         watched=bool(hand.record.account.deals or hand.record.account.events),
+        span=hand.record.span,
         callers=result.callers,
         may_have_called=[seat for seat in hand.seats if not hand.answers.has_cards_left(seat)],
         scores=[_score(hand, score) for score in result.scores],

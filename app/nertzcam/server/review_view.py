@@ -19,12 +19,6 @@ from nertzcam.session import NotFoundError
 from nertzcam.store.statistics.listing import Listing
 
 
-class HandSpan(BaseModel):
-    start: float
-    end: float
-    seen: bool
-
-
 class RecordingView(BaseModel):
     id: str
     titles: list[str]
@@ -43,7 +37,6 @@ class ReviewView(BaseModel):
     game: GameView
     recording: RecordingView | None
     segments: Sequence[Segment]
-    spans: list[HandSpan]
     places: list[tuple[float, float] | None]
     changes: list[LogLine]
     fouls: dict[Foul, str]
@@ -59,14 +52,12 @@ class HandDetail(BaseModel):
 
 def view_review(reviews: ReviewService, game: JudgedGame, number: int) -> ReviewView:
     snapshot = reviews.session.snapshot
-    hands = [hand.record for hand in game.hands]
     listing = snapshot.listings.get(game.id)
     return ReviewView(
         revision=game.revision,
         game=view_game(game, snapshot.preferences.options.hold_flags),
         recording=view_recording(reviews, listing) if listing and listing.parts else None,
         segments=reviews.footage(game, number).segments,
-        spans=[HandSpan(start=hand.span[0], end=hand.span[1], seen=bool(hand.account.deals)) for hand in hands],
         places=[seat.at for seat in game.seats],
         changes=log_lines(game),
         fouls={foul: sentence(game.words.say(foul.label)) for foul in Foul},

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from nertz_vision.media import Frame, Recording, VideoWriter
 from nertz_vision.media.sound import SAMPLE_RATE
+from nertzcam.record.changes import Ruled
 from nertzcam.review.library import open_game
 from nertzcam.session.players import AddSeat
 from nertzcam.session.reports import add_recorded_hand
@@ -223,6 +224,22 @@ def test_a_live_hand_is_saved_for_a_bug_report_with_the_video_only_if_asked(serv
         with ZipFile(saving.value.path()) as bundle:
             assert ("part-1.mp4" in bundle.namelist()) == with_video
         expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_checked_hand_is_exported_with_its_progress_shown(analysed, server, open_page, scripted):
+    game = scripted(server.session, server.session.snapshot.recordings()[0].id)
+    (flag,) = game.now.result.hands[0].flags
+    game.decide(Ruled(t=flag.t, seat=flag.seat, foul=flag.kind, remedy="warn"))
+    page = open_page(f"{server.url}/#/review/{game.id}")
+    page.get_by_text("For developers").click()
+    button(page, "Test the referee…").click()
+    page.get_by_label("We have checked").check()
+    progress = page.get_by_role("progressbar", name="Export")
+    with page.expect_download() as saving:
+        button(page, "Export").click()
+        expect(progress).to_have_attribute("value", re.compile(r"0\.\d"))
+    assert saving.value.suggested_filename.endswith("hand-1.zip")
+    expect(progress).to_have_count(0)
 
 
 def test_a_card_at_the_call_is_shown_as_the_call_began_with_the_sounds_trace(server, open_page, scripted, tmp_path):

@@ -1,4 +1,6 @@
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
@@ -11,8 +13,9 @@ from nertz_vision.reading.recognizer import CardRecognizer
 from nertzcam.record.changes import Ruled
 from nertzcam.review import library
 from nertzcam.review.copies import copy_path, make_copy, needs_copy
-from nertzcam.review.footage import Footage, segments_of
+from nertzcam.review.footage import Footage, segment_of, segments_of
 from nertzcam.review.scan import RecordingScan
+from nertzcam.review.scrubber_pool import ScrubberPool
 from nertzcam.review.timeline import Timeline
 from nertzcam.session.players import AddSeat
 from nertzcam.session.recordings import add_part
@@ -119,6 +122,16 @@ def test_several_files_are_one_game_that_steps_from_one_to_the_next(session, tmp
     following = footage.frame_at(last.t, step=1)
     assert [number_in(frame.bgr()) for frame in (last, following)] == [29, 0]
     assert footage.frame_at(following.t, step=-1).t == last.t
+
+
+def test_more_viewers_than_open_files_each_get_their_own_frames(tmp_path, film_numbers, number_in):
+    segments = [segment_of(film_numbers(tmp_path / f"{rate}.mp4", np.arange(30) / rate)) for rate in (10, 20)]
+
+    def number_shown(request):
+        return number_in(Footage([segments[request % 2]], pool, str(request % 3)).frame_at(1).bgr())
+
+    with closing(ScrubberPool()) as pool, ThreadPoolExecutor(6) as viewers:
+        assert list(viewers.map(number_shown, range(24))) == [10, 20] * 12
 
 
 def test_the_playback_copy_has_the_same_frames_at_the_same_times(session, tmp_path, film_numbers, number_in):

@@ -151,24 +151,26 @@ def test_other_rules_for_a_recording_are_a_line_in_changes_that_can_be_undone(ho
     assert (shown()[0], shown()[2]) == (totals, "watching")
 
 
-@pytest.mark.parametrize(
-    ("route", "status"),
-    [
-        ("frame?hand=1&t=nan", 422),
-        ("frame?hand=1&t=9999999&step=1", 200),
-        ("frame?hand=0&t=-5&step=-1&width=16", 200),
-        ("still?hand=1&t=1&x=-20000&y=20000&span=1", 200),
-        ("still?hand=1&t=1&span=20000&turn=45", 200),
-        ("sound?hand=1&t=-60", 200),
-        ("sound?hand=1&t=9999999", 200),
-        ("clip?hand=1&t=900", 400),
-        ("clip?hand=7&t=1", 404),
-        ("truth?hand=0", 404),
-        ("hands/2", 404),
-    ],
-)
-def test_odd_requests_get_an_answer(host, game, route, status):
-    assert host.get(f"{game}/review/{route}").status_code == status
+def test_odd_requests_get_an_answer(host, game):
+    statuses = {
+        "frame?hand=1&t=nan": 422,
+        "frame?hand=1&t=9999999&step=1": 200,
+        "frame?hand=0&t=-5&step=-1&width=16": 200,
+        "still?hand=1&t=1&x=-20000&y=20000&span=1": 200,
+        "still?hand=1&t=1&span=20000&turn=45": 200,
+        "sound?hand=1&t=-60": 200,
+        "sound?hand=1&t=9999999": 200,
+        "clip?hand=1&t=900": 400,
+        "clip?hand=7&t=1": 404,
+        "truth?hand=0": 404,
+        "hands/2": 404,
+    }
+    assert {route: host.get(f"{game}/review/{route}").status_code for route in statuses} == statuses
+
+
+def test_a_page_is_not_told_where_a_video_lies(host, game):
+    (segment,) = host.get(f"{game}/review").json()["segments"]
+    assert segment.keys() == {"start", "end", "size", "can_seek"}
 
 
 @pytest.mark.slow

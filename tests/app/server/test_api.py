@@ -150,33 +150,33 @@ def test_a_filming_of_the_demo_that_is_stopped_does_not_spoil_the_next(home, mon
     assert len(set(drafts)) == 2
 
 
-@pytest.mark.parametrize(
-    ("method", "path", "body", "cause"),
-    [
-        ("POST", "commands", {"kind": "add_person", "person": "1", "name": "x" * 25}, "at most 24 characters"),
-        ("POST", "commands", {"kind": "add_person", "person": "1", "name": " \u200b\u202e"}, "'name' cannot be used"),
-        ("POST", "commands", {"kind": "correct_hand", "hand": 1, "callers": [0, 99]}, "'callers' cannot be used"),
-        ("POST", "commands", {"kind": "correct_hand", "hand": 1, "counts": [{"seat": 0, "lake": 53}]}, "'lake' cannot"),
-        ("POST", "commands", {"kind": "correct_hand", "hand": 3}, "no such hand"),
-        ("POST", "commands", {"kind": "correct_hand", "hand": 2, "counts": [{"seat": 0}]}, "give both"),
-        ("POST", "commands", {"kind": "press", "hand": 1, "button": "nertz"}, "no hand in play"),
-        ("POST", "commands", {"kind": "choose_rules", "base": "casual", "settings": {"target": 0}}, "nearest is 1"),
-        ("POST", "commands", {"kind": "set_seat", "seat": 0, "players": ["Al"]}, "no such player"),
-        ("POST", "commands", {"kind": "set_seat", "seat": 0, "players": ["Bo"]}, "Bo has a seat"),
-        ("PUT", "camera", {"kind": "file", "address": "no such film.mp4"}, "does not exist"),
-        ("PUT", "camera", {"kind": "file", "address": "a\0b"}, "not a file's name"),
-        ("PUT", "camera", {"kind": "stream", "address": "\ud800"}, "cannot be used"),
-        ("PATCH", "settings/options", {"video_gigabytes": float("nan")}, "finite"),
-        ("GET", "games/{game}/videos/..%2Fgames.sqlite", None, "Not Found"),
-    ],
-)
-def test_bad_input_gets_one_line_and_changes_nothing(host, game, method, path, body, cause):
-    before = host.get("live").json()
-    content = json.dumps({**body, "game": game} if path == "commands" else body)
-    answer = host.request(method, path.format(game=game), content=content, headers={"Content-Type": "application/json"})
-    assert answer.is_client_error
-    assert cause in answer.json()["detail"]
-    assert host.get("live").json() == before
+BAD_REQUESTS = [
+    ("POST", "commands", {"kind": "add_person", "person": "1", "name": "x" * 25}, "at most 24 characters"),
+    ("POST", "commands", {"kind": "add_person", "person": "1", "name": " \u200b\u202e"}, "'name' cannot be used"),
+    ("POST", "commands", {"kind": "correct_hand", "hand": 1, "callers": [0, 99]}, "'callers' cannot be used"),
+    ("POST", "commands", {"kind": "correct_hand", "hand": 1, "counts": [{"seat": 0, "lake": 53}]}, "'lake' cannot"),
+    ("POST", "commands", {"kind": "correct_hand", "hand": 3}, "no such hand"),
+    ("POST", "commands", {"kind": "correct_hand", "hand": 2, "counts": [{"seat": 0}]}, "give both"),
+    ("POST", "commands", {"kind": "press", "hand": 1, "button": "nertz"}, "no hand in play"),
+    ("POST", "commands", {"kind": "choose_rules", "base": "casual", "settings": {"target": 0}}, "nearest is 1"),
+    ("POST", "commands", {"kind": "set_seat", "seat": 0, "players": ["Al"]}, "no such player"),
+    ("POST", "commands", {"kind": "set_seat", "seat": 0, "players": ["Bo"]}, "Bo has a seat"),
+    ("PUT", "camera", {"kind": "file", "address": "no such film.mp4"}, "does not exist"),
+    ("PUT", "camera", {"kind": "file", "address": "a\0b"}, "not a file's name"),
+    ("PUT", "camera", {"kind": "stream", "address": "\ud800"}, "cannot be used"),
+    ("PATCH", "settings/options", {"video_gigabytes": float("nan")}, "finite"),
+    ("GET", "games/{game}/videos/..%2Fgames.sqlite", None, "Not Found"),
+]
+
+
+def test_bad_input_gets_one_line_and_changes_nothing(host, game):
+    before, headers = host.get("live").json(), {"Content-Type": "application/json"}
+    for method, path, body, cause in BAD_REQUESTS:
+        content = json.dumps({**body, "game": game} if path == "commands" else body)
+        answer = host.request(method, path.format(game=game), content=content, headers=headers)
+        assert answer.is_client_error, cause
+        assert cause in answer.json()["detail"]
+        assert host.get("live").json() == before, cause
 
 
 _HAND, _SEAT, _COUNT = st.integers(1, 2), st.integers(0, 3), st.none() | st.integers(0, 52)

@@ -29,10 +29,9 @@ export function sharing(viewer) {
 }
 
 function forDevelopers(viewer) {
-  const { spans, recording } = viewer.review;
+  const { recording } = viewer.review;
   const tools = [
-    spans[viewer.hand - 1]?.seen &&
-      button("Test the referee…", () => exportTruth(viewer), { disabled: making.has("truth") }),
+    viewer.scored?.watched && button("Test the referee…", () => exportTruth(viewer), { disabled: making.has("truth") }),
     !recording && button("Save for a bug report…", () => saveBundle(viewer)),
   ].filter(Boolean);
   return tools.length > 0 && menu("For developers", tools);

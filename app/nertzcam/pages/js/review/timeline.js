@@ -8,14 +8,13 @@ const MARGIN_SECONDS = 3;
 const REACH_PIXELS = 14;
 
 export function timeline(viewer) {
-  const { segments, review, player, game, scored } = viewer;
+  const { segments, player, game, scored } = viewer;
   const shown = filtered(viewer);
   const whole = segments.length > 0 && [segments[0].start, segments.at(-1).end];
-  const span = review.spans[viewer.hand - 1];
+  const [start, end] = scored?.span ?? [];
   // Where the video is little more than the hand, the lanes line up with the slider.
-  const isMostOfIt = whole && span && whole[1] - whole[0] < span.end - span.start + 60 && span.end <= whole[1] + 1;
-  const [from, to] =
-    span?.seen && !isMostOfIt ? [span.start - MARGIN_SECONDS, span.end + MARGIN_SECONDS] : whole || [0, 1];
+  const isMostOfIt = whole && scored && whole[1] - whole[0] < end - start + 60 && end <= whole[1] + 1;
+  const [from, to] = scored?.watched && !isMostOfIt ? [start - MARGIN_SECONDS, end + MARGIN_SECONDS] : whole || [0, 1];
   const lane = ({ seat }) => [
     h("div.lane-name", { key: seat }, seatName(game.seats[seat])),
     track(

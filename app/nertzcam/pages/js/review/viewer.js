@@ -96,14 +96,14 @@ export class Viewer {
     if (topic === "last" && this.segments.length) {
       return this.player.play(Math.max(this.segments.at(-1).end - LAST_SECONDS, this.segments.at(-1).start));
     }
-    this.seek(t ?? this.review.spans[this.hand - 1]?.start ?? 0);
+    this.seek(t ?? this.scored?.span[0] ?? 0);
     if (topic === "watch" && this.segments.length) {
       this.focus = this.detail?.seats[seat] ?? null;
       this.player.play();
     }
   }
 
-  async goToHand(hand, t = this.review.spans[hand - 1].start) {
+  async goToHand(hand, t = this.game.hands[hand - 1].span[0]) {
     this.player.pause();
     Object.assign(this, { hand, key: null, focus: null, timing: null });
     this.player.loop = null;
@@ -159,9 +159,9 @@ export class Viewer {
   }
 
   #handAt(t) {
-    const apart = ({ start, end }) => Math.max(start - t, t - end);
-    const near = this.review.spans.filter((span) => apart(span) <= AROUND_SECONDS || !span.seen);
-    return this.review.spans.indexOf(near.sort((a, b) => apart(a) - apart(b))[0]) + 1;
+    const apart = ({ span: [start, end] }) => Math.max(start - t, t - end);
+    const near = this.game.hands.filter((hand) => apart(hand) <= AROUND_SECONDS || !hand.watched);
+    return near.sort((a, b) => apart(a) - apart(b))[0]?.number ?? 0;
   }
 
   #onframe() {
