@@ -57,7 +57,7 @@ def test_a_corrected_hand_is_saved_while_it_is_still_filmed(server, host, demo_c
     with Recording(Path(archive.extract(part["video"], tmp_path))) as recording:
         assert recording.size == (1280, 720)
     marks = trial(*read_bundle(tmp_path / "bundle.zip"))
-    assert (marks["exact once answered"], marks["right call"], marks["phantoms"]) == (2, 1, 0)
+    assert (marks["exact_seats_once_answered"], marks["calls"], marks["phantoms"]) == (2, 1, 0)
 
 
 def test_a_hand_with_no_video_has_no_bundle(server, host, scripted):

@@ -26,5 +26,5 @@ def test_a_reported_hand_goes_to_the_true_one_that_has_most_of_its_plays():
 
 
 def test_each_reported_play_stands_for_one_true_play_and_none_is_wasted():
-    assert mark(game(hands=[(10, 13)]), game(hands=[(11.5, 9)]))["right lake"] == 2
-    assert mark(game(hands=[(10, 13)]), game(hands=[(11.5,)]))["right lake"] == 1
+    assert mark(game(hands=[(10, 13)]), game(hands=[(11.5, 9)]))["lake_recall"] == 2
+    assert mark(game(hands=[(10, 13)]), game(hands=[(11.5,)]))["lake_recall"] == 1

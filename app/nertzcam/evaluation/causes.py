@@ -14,12 +14,12 @@ from nertz_vision.inference.counts.outcomes import Unknown
 from nertz_vision.inference.counts.placements import Placement
 from nertz_vision.inference.hand import HandTracker
 from nertz_vision.inference.lake.piles import LakeCard, TrackedPile
-from nertz_vision.inference.layout.seats import SeatCandidate
+from nertz_vision.inference.layout.seats import SeatArea
 from nertz_vision.inference.layout.table import LAKE_ROLE, TableLayout
 from nertz_vision.inference.report import HandReport
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import Place, tops
-from nertzcam.evaluation.marking import Marks, mark
+from nertzcam.evaluation.marking import Marks, figures, mark
 from nertzcam.evaluation.trials import KnownGame, simulated
 from nertzcam.evaluation.true_hand import RIGHT_ROW, TrueHand
 from nertzcam.output.game_json import Json, report
@@ -37,14 +37,14 @@ def exact_by_cause(seeds: Iterable[int], noise: float, *, lifelike: bool) -> dic
     for seed in seeds:
         game, unspoiled = (simulated(seed, level, lifelike=lifelike) for level in (noise, 0))
         truth, hand = game[0], _followed(game, Referee(game[1]))
-        marks["as_it_is"] += _marked(truth, hand)
-        marks["no_misreads"] += _marked(truth, _followed(unspoiled, Referee(game[1])))
+        marks["as_it_is"].update(_marked(truth, hand))
+        marks["no_misreads"].update(_marked(truth, _followed(unspoiled, Referee(game[1]))))
         laid_out = hand and _followed(game, Referee(game[1], new_layout=partial(_TrueLayout, truth, hand)))
-        marks["true_layout"] += _marked(truth, laid_out)
+        marks["true_layout"].update(_marked(truth, laid_out))
         for told in _TOLD:
-            marks[f"true_{told}"] += _marked(truth, hand, told)
-        marks["all_four_true"] += _marked(truth, laid_out, *_TOLD)
-    return {cause: round(some["exact"] / some["seats"], 4) for cause, some in marks.items()}
+            marks[f"true_{told}"].update(_marked(truth, hand, told))
+        marks["all_four_true"].update(_marked(truth, laid_out, *_TOLD))
+    return {cause: figures(some)["exact_seats"] for cause, some in marks.items()}
 
 
 def _followed(game: KnownGame, referee: Referee) -> HandTracker | None:
@@ -80,12 +80,12 @@ class _TrueLayout(TableLayout):
             if shown[use] > (use[0] != "lake"):
                 self._uses.append((place, *use))
 
-    def candidates(self) -> list[SeatCandidate]:
+    def candidates(self) -> list[SeatArea]:
         rows = [one for one in super().candidates() if self._true.nearest_seat(one.at)[1] < RIGHT_ROW]
-        with_pile = [one for one in rows if one.nertz and self._use(one.nertz.place) == ("nertz", self._seat(one))]
+        with_pile = [one for one in rows if one.nertz and self._use(one.nertz) == ("nertz", self._seat(one))]
         found = set(map(self._seat, with_pile))
         best = with_pile + [one for one in rows if self._seat(one) not in found]
-        return [one._replace(features={**one.features, "a row": _SURELY_A_ROW}) for one in best]
+        return [replace(one, features={**one.features, "a row": _SURELY_A_ROW}) for one in best]
 
     def role(self, place: Place) -> int | None:
         pile, seat = self._use(place)
@@ -98,7 +98,7 @@ class _TrueLayout(TableLayout):
         plays = self._true.landed(int(top.chances.argmax()), "lake", Span(top.since, top.first))
         return top.let_go and any(play.t < top.first for play in plays) and top.last > top.first + _LAKE_SECONDS
 
-    def _seat(self, candidate: SeatCandidate) -> int:
+    def _seat(self, candidate: SeatArea) -> int:
         return self._true.nearest_seat(candidate.at)[0]
 
     def _use(self, place: Place) -> tuple[str | None, int | None]:

@@ -8,13 +8,28 @@ from nertz_engine import Foul, Topic
 from nertz_vision.assignment import assign
 from nertzcam.output.game_json import Json
 
-Marks = Counter[str]
-"""Counts that add up across games."""
-
 _SEAT_MM = 200  # How far a reported seat may be from the true one.
 _REACTION = 0.5  # In seconds. A play that begins sooner after the call could not have been stopped.
-_WIDTHS = ("ranges of one", "ranges of two", "wider ranges")
+_WIDTHS = ("ranges_of_one", "ranges_of_two", "wider_ranges")
+_COUNTS = ("hands", "seats", *_WIDTHS, "silent_errors", "short_piles_unnoticed", "false_flags", "phantoms")
+_OUT_OF = " out of"
 _SECONDS = {"lake": 2.0, "river": 2.0, "flag": 3.0, "call": 1.5}  # How far off the time of each event may be.
+
+
+class Marks(Counter[str]):
+    """Counts that add up across games, by the name of the figure that each gives."""
+
+    def share(self, name: str, part: int, whole: int = 1) -> None:
+        self.update({name: part, name + _OUT_OF: whole})
+
+    def whole(self, name: str) -> int:
+        return self[name + _OUT_OF]
+
+
+def figures(marks: Marks) -> dict[str, float]:
+    """Counts, and then shares. A share of nothing is left out."""
+    shares = {name: round(part / whole, 4) for name, part in marks.items() if (whole := marks.whole(name))}
+    return {name: marks[name] for name in _COUNTS} | shares
 
 
 def match_seats(truth: Json, report: Json) -> dict[int, int]:
@@ -40,97 +55,59 @@ def mark(truth: Json, report: Json) -> Marks:
     marks = Marks(phantoms=len(report["seats"]) - len(seats) + len(report["hands"]) - len(hands))
     nothing: Json = {"seats": [], "plays": [], "flags": [], "notes": [], "questions": [], "call": None}
     for number, true in enumerate(truth["hands"]):
-        marks.update(_mark_hand(true, report["hands"][hands[number]] if number in hands else nothing, seats))
+        hand = report["hands"][hands[number]] if number in hands else nothing
+        marks.update(hands=1, seats=len(true["seats"]))
+        _mark_scores(marks, true, hand, seats)
+        _mark_plays(marks, true, hand, seats)
+        _mark_fouls(marks, true, hand, seats)
     return marks
 
 
-def figures(marks: Marks) -> dict[str, float]:
-    """Shares, and counts of what must never happen. A share of nothing is left out."""
-    fouls = sorted(name.removeprefix("true ") for name in marks if name.startswith("true foul "))
-    shares = {
-        "exact_seats": ("exact", "seats"),
-        "exact_seats_once_answered": ("exact once answered", "seats once answered"),
-        "exact_seats_once_laid_out": ("exact once laid out", "seats once laid out"),
-        "sure_seats_once_laid_out": ("sure once laid out", "seats once laid out"),
-        "sure_seats_wrong_once_laid_out": ("silent errors once laid out", "sure once laid out"),
-        **({"spreads_a_hand": ("spreads", "hands")} if marks["seats once laid out"] else {}),
-        "sure_seats": ("sure", "seats"),
-        "sure_seats_wrong": ("silent errors", "sure"),
-        "ranges_that_hold": ("range holds", "ranges"),
-        **{f"exact_with_{name.replace(' ', '_')}": (f"exact with {name}", name) for name in _WIDTHS},
-        "questions_a_hand": ("questions", "hands"),
-        "false_flags_a_hand": ("false flags", "hands"),
-        "calls": ("right call", "true call"),
-        "premature_calls_asked_about": ("premature calls caught", "premature calls"),
-        "needless_shout_questions_a_hand": ("shouts wrongly asked about", "hands"),
-        "late_plays_flagged": ("late plays caught", "late plays"),
-        **{f"{to}_recall": (f"right {to}", f"true {to}") for to in ("lake", "river")},
-        **{f"{to}_precision": (f"right {to}", f"reported {to}") for to in ("lake", "river")},
-        **{f"{foul.removeprefix('foul ')}_recall": (f"right {foul}", f"true {foul}") for foul in fouls},
-        **{f"{foul.removeprefix('foul ')}_flagged_or_noted": (f"raised {foul}", f"true {foul}") for foul in fouls},
-    }
-    counts = {
-        name.replace(" ", "_"): marks[name]
-        for name in ("hands", "seats", *_WIDTHS, "silent errors", "short piles unnoticed", "false flags", "phantoms")
-    }
-    return counts | {
-        name: round(marks[part] / marks[whole], 4) for name, (part, whole) in shares.items() if marks[whole]
-    }
-
-
-def _mark_hand(true: Json, hand: Json, seats: dict[int, int]) -> Marks:
-    marks = Marks(hands=1, seats=len(true["seats"]), questions=len(hand["questions"]))
+def _mark_scores(marks: Marks, true: Json, hand: Json, seats: dict[int, int]) -> None:
     scores = {seats.get(score["seat"]): score for score in hand["seats"]}
     for wanted in true["seats"]:
         score = scores.get(wanted["seat"], {"sure": False})
         exact = all(score.get(name) == wanted[name] for name in ("lake", "nertz_left", "score"))
         # No camera can count a pile that lies face down, so these errors are shown apart.
         short = any(flag["kind"] == "short_nertz_pile" and flag["seat"] == wanted["seat"] for flag in true["flags"])
-        silent = "short piles unnoticed" if short else "silent errors"
-        marks.update({"exact": exact, "sure": score["sure"], silent: score["sure"] and not exact})
+        marks["short_piles_unnoticed" if short else "silent_errors"] += score["sure"] and not exact
+        marks.share("exact_seats", exact)
+        marks.share("sure_seats", score["sure"])
+        marks.share("sure_seats_wrong", score["sure"] and not (exact or short), score["sure"])
         if "lake_range" in score and not short:
-            marks.update(_mark_ranges(wanted, score))
+            for name, (least, most) in (("lake", score["lake_range"]), ("nertz_left", score["nertz_range"])):
+                marks[width := _WIDTHS[min(most - least, len(_WIDTHS) - 1)]] += 1
+                marks.share("ranges_that_hold", least <= wanted[name] <= most)
+                marks.share(f"exact_with_{width}", score[name] == wanted[name])
+    marks.share("questions_a_hand", len(hand["questions"]))
+
+
+def _mark_plays(marks: Marks, true: Json, hand: Json, seats: dict[int, int]) -> None:
+    wanted, got = ([one["call"]] if one["call"] else [] for one in (true, hand))
+    marks.share("calls", len(_found(wanted, got, seats, (), _SECONDS["call"])), len(wanted))
     for to in ("lake", "river"):
         wanted, got = ([play for play in one["plays"] if play["to"] == to] for one in (true, hand))
-        found = _found(wanted, got, seats, ("card", "from"), _SECONDS[to])
-        marks.update({f"true {to}": len(wanted), f"reported {to}": len(got), f"right {to}": len(found)})
+        right = len(_found(wanted, got, seats, ("card", "from"), _SECONDS[to]))
+        marks.share(f"{to}_recall", right, len(wanted))
+        marks.share(f"{to}_precision", right, len(got))
+
+
+def _mark_fouls(marks: Marks, true: Json, hand: Json, seats: dict[int, int]) -> None:
     flagged = _found(true["flags"], hand["flags"], seats, ("card", "kind"), _SECONDS["flag"])
-    marks.update(f"true foul {flag['kind']}" for flag in true["flags"])
-    marks.update(f"right foul {flag['kind']}" for flag in flagged)
     raised = _found(true["flags"], hand["flags"] + hand["notes"], seats, ("kind",), _SECONDS["flag"])
-    marks.update(f"raised foul {flag['kind']}" for flag in raised)
-    marks.update(_mark_ending(true, hand, flagged))
-    marks["false flags"] += len(hand["flags"]) - len(flagged)
-    wanted, got = ([one["call"]] if one["call"] else [] for one in (true, hand))
-    marks.update({"true call": len(wanted), "right call": len(_found(wanted, got, seats, (), _SECONDS["call"]))})
-    return marks
-
-
-def _mark_ending(true: Json, hand: Json, flagged: Sequence[Json]) -> Marks:
-    """Premature calls, which are asked about and never flagged, and plays that began well after the call."""
+    marks["false_flags"] += (false := len(hand["flags"]) - len(flagged))
+    marks.share("false_flags_a_hand", false)
+    # A premature call is asked about, and never flagged.
     shouts = [flag["t"] for flag in true["flags"] if flag["kind"] == Foul.PREMATURE_NERTZ]
     asked = [question["t"] for question in hand["questions"] if question["topic"] == Topic.SHOUT]
     caught = len(assign([[abs(t - other) for other in asked] for t in shouts], limit=_SECONDS["flag"]))
-    late = [flag for flag in true["flags"] if "lifted" in flag and flag["lifted"] > true["call"]["t"] + _REACTION]
-    return Marks(
-        {
-            "premature calls": len(shouts),
-            "premature calls caught": caught,
-            "shouts wrongly asked about": len(asked) - caught,
-            "late plays": len(late),
-            "late plays caught": sum(flag in flagged for flag in late),
-        }
-    )
-
-
-def _mark_ranges(wanted: Json, score: Json) -> Marks:
-    """Whether each count's range holds the truth, and whether the count is exact, by how wide its range is."""
-    marks = Marks()
-    for name, (least, most) in (("lake", score["lake_range"]), ("nertz_left", score["nertz_range"])):
-        width = _WIDTHS[min(most - least, len(_WIDTHS) - 1)]
-        marks.update({"ranges": 1, "range holds": least <= wanted[name] <= most})
-        marks.update({width: 1, f"exact with {width}": score[name] == wanted[name]})
-    return marks
+    marks.share("premature_calls_asked_about", caught, len(shouts))
+    marks.share("needless_shout_questions_a_hand", len(asked) - caught)
+    for flag in true["flags"]:
+        marks.share(f"{flag['kind']}_recall", flag in flagged)
+        marks.share(f"{flag['kind']}_flagged_or_noted", flag in raised)
+        if "lifted" in flag and flag["lifted"] > true["call"]["t"] + _REACTION:
+            marks.share("late_plays_flagged", flag in flagged)
 
 
 def _found(

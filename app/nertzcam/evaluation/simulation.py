@@ -53,24 +53,15 @@ class Simulation:
         self._hands: dict[Hashable, complex] = {}
         self._appearances = DeckAppearances(noise.rng.spawn(1)[0], len(stage.layout.mats))
         self._words = words_heard(stage.shouts, stage.seconds, noise.rng.spawn(1)[0]) if sound else []
+        self._steps_given = 0
 
     def sightings(self, gap: tuple[float, float] = (0, 0)) -> Iterator[Sighting]:
-        """Nothing is seen or heard between the two times of the `gap`."""
-        yield Framing(0, scaling(CARD_WIDTH), (round(2 * self._corner.real), round(2 * self._corner.imag)))
-        yield from self._from_step(0, gap)
-
-    def lay_out(self, asked: Mapping[int, Sequence[PileKind]]) -> Iterator[Sighting]:
-        """The sightings that follow those given so far, while some seats lay their cards out."""
-        steps, self._stage = len(self._times), self._stage.lay_out(asked)
-        return self._from_step(steps, (0, 0))
-
-    @property
-    def _times(self) -> list[float]:
-        times: list[float] = np.arange(0, self._stage.seconds, _STEP_SECONDS).tolist()
-        return times
-
-    def _from_step(self, first: int, gap: tuple[float, float]) -> Iterator[Sighting]:
-        for step, t in enumerate(self._times[first:], first):
+        """Those that have not been given yet. Nothing is seen or heard between the two times of the `gap`."""
+        first, times = self._steps_given, np.arange(0, self._stage.seconds, _STEP_SECONDS).tolist()
+        self._steps_given = len(times)
+        if not first:
+            yield Framing(0, scaling(CARD_WIDTH), (round(2 * self._corner.real), round(2 * self._corner.imag)))
+        for step, t in enumerate(times[first:], first):
             if gap[0] < t < gap[1]:
                 continue
             moment = self._stage.at(t)
@@ -82,10 +73,14 @@ class Simulation:
                 yield look
             for start in (t, t + WINDOW_SECONDS) if self._sound else ():
                 voice = self._stage.loudness(start)
-                yield Loudness(
-                    start, self._noise.rng.normal(_SHOUT_DB + 20 * np.log10(voice) if voice else _ROOM_DB, 2)
-                )
+                decibels = _SHOUT_DB + 20 * np.log10(voice) if voice else _ROOM_DB
+                yield Loudness(start, self._noise.rng.normal(decibels, 2))
             yield from (word for word in self._words if t <= word.t + _WORD_DELAY_SECONDS < t + _STEP_SECONDS)
+
+    def lay_out(self, asked: Mapping[int, Sequence[PileKind]]) -> Iterator[Sighting]:
+        """The sightings that follow, while some seats lay their cards out."""
+        self._stage = self._stage.lay_out(asked)
+        return self.sightings()
 
     def _arms(self, moment: StagedMoment) -> Vector:
         cells = np.zeros(self._shape, np.uint8)

@@ -60,25 +60,13 @@ def simulated_trial(seed: int, noise: float, *, lifelike: bool, spreads: bool) -
     """With `spreads`, the seats that are asked for a count go on to lay their cards out, and that is marked too."""
     (truth, rules, sightings), simulation = _simulated(seed, noise, lifelike, with_gap=False)
     referee = _fed(Referee(rules), {}, sightings)
-    if not spreads:
-        return _marked(truth, rules, sightings, referee)
-    reported = report(judge_game(referee.game()))
-    marks = mark(truth, reported)
-    for _ in range(_ROUNDS_OF_SPREADS):
-        if not (asked := _to_lay_out(truth, reported)):
-            break
-        marks["spreads"] += sum(map(len, asked.values()))
-        reported = report(judge_game(_fed(referee, {}, simulation.lay_out(asked)).game()))
-    after = mark(truth, reported)
-    marks.update({f"{name} once laid out": after[name] for name in ("seats", "exact", "sure", "silent errors")})
-    return marks
+    return _once_laid_out(truth, simulation, referee) if spreads else _once_answered(truth, rules, sightings, referee)
 
 
 def _simulated(seed: int, noise: float, lifelike: bool, with_gap: bool) -> tuple[KnownGame, Simulation]:
     rng = np.random.default_rng(seed)
-    stage = any_stage(
-        rng, cheats=[foul for foul, chance in _CHEATS.items() if rng.random() < chance], lifelike=lifelike
-    )
+    cheats = [foul for foul, chance in _CHEATS.items() if rng.random() < chance]
+    stage = any_stage(rng, cheats=cheats, lifelike=lifelike)
     viewpoint = place_camera(stage, any_tilt_degrees(rng), rng) if lifelike else None
     simulation = Simulation(stage, Noise(rng, noise), sound=rng.random() < 0.75, viewpoint=viewpoint)
     hand, gap = stage.hands[0], (0.0, 0.0)
@@ -123,12 +111,11 @@ def recorded(video: Path, recognizer: CardRecognizer) -> KnownGame:
 
 def trial(truth: Json, rules: Rules, sightings: list[Sighting]) -> Marks:
     """Mark the referee's report, and then its report once its questions have been answered from the truth."""
-    return _marked(truth, rules, sightings, _fed(Referee(rules), {}, sightings))
+    return _once_answered(truth, rules, sightings, _fed(Referee(rules), {}, sightings))
 
 
-def _marked(truth: Json, rules: Rules, sightings: list[Sighting], referee: Referee) -> Marks:
-    answers = dict[tuple[int, int], Answer]()
-    reported = report(judge_game(referee.game()))
+def _once_answered(truth: Json, rules: Rules, sightings: list[Sighting], referee: Referee) -> Marks:
+    answers, reported = dict[tuple[int, int], Answer](), _report(referee)
     marks = mark(truth, reported)
     for _ in range(_ROUNDS_OF_QUESTIONS):
         if (updated := _answered(truth, reported, answers)) == answers:
@@ -136,10 +123,26 @@ def _marked(truth: Json, rules: Rules, sightings: list[Sighting], referee: Refer
         answers = updated
         if not all(referee.tell(*key, answer) for key, answer in answers.items()):
             referee = _fed(Referee(rules), answers, sightings)
-        reported = report(judge_game(referee.game()))
-    after = mark(truth, reported)
-    marks.update({f"{name} once answered": after[name] for name in ("seats", "exact")})
+        reported = _report(referee)
+    marks.share("exact_seats_once_answered", mark(truth, reported)["exact_seats"], marks["seats"])
     return marks
+
+
+def _once_laid_out(truth: Json, simulation: Simulation, referee: Referee) -> Marks:
+    marks, spreads = mark(truth, reported := _report(referee)), 0
+    for _ in range(_ROUNDS_OF_SPREADS):
+        if asked := _to_lay_out(truth, reported):
+            spreads += sum(map(len, asked.values()))
+            reported = _report(_fed(referee, {}, simulation.lay_out(asked)))
+    marks.share("spreads_a_hand", spreads, marks["hands"])
+    after = mark(truth, reported)
+    for name in ("exact_seats", "sure_seats", "sure_seats_wrong"):
+        marks.share(f"{name}_once_laid_out", after[name], after.whole(name))
+    return marks
+
+
+def _report(referee: Referee) -> Json:
+    return report(judge_game(referee.game()))
 
 
 def _is_bundle(path: Path) -> bool:

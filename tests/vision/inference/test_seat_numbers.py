@@ -12,7 +12,7 @@ def numbers(before, now):
     """The numbers of seats that lie that far along one side of the table, with no backs in view."""
     framing = Framing(0, scaling(70), (1400, 700))
     known = [KnownSeat(None, np.array([x, 8.0])) for x in before]
-    seats = [SeatArea((), None, np.array([x, 8.0]), np.array([0, 1.0]), 0) for x in now]
+    seats = [SeatArea((), None, np.array([x, 8.0]), np.array([0, 1.0]), {}) for x in now]
     return number_seats(seats, framing, known)[0]
 
 

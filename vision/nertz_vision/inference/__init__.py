@@ -1,6 +1,6 @@
 """Sightings in, an account of the game out."""
 
-from nertz_vision.inference.counts.answers import Answer
+from nertz_vision.inference.counts.seat_counts import Answer
 from nertz_vision.inference.referee import Referee
 from nertz_vision.inference.view import VisibleTable
 

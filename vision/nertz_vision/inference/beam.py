@@ -3,61 +3,57 @@
 from __future__ import annotations
 
 import math
-from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from functools import reduce
+from typing import Generic, Protocol, TypeVar
 
 from nertz_vision.tracking import Span
-
-CONSEQUENCE_SECONDS = 10.0
-"""How far past an event `Beam.margin` goes on comparing hypotheses with it and without it."""
 
 _WIDTH = 12
 _PRUNING_MARGIN = 14.0  # A hypothesis that costs this much more than the best is dropped.
 _KEPT_SECONDS = 45.0  # How far back the search can be run again.
+_CONSEQUENCE_SECONDS = 10.0  # How far past a foul the hypotheses with it and without it are compared.
 
 
 class Observation(Protocol):
+    """Something came to show within the span `when`. It is searched at the time `t`."""
+
+    t: float
+    when: Span
+
+
+class Change(Protocol):
     @property
-    def t(self) -> float: ...
+    def foul(self) -> bool: ...
 
 
 State = TypeVar("State", bound=Hashable)
 Step = TypeVar("Step", bound=Observation)
-Event = TypeVar("Event")
+Event = TypeVar("Event", bound=Change)
 Summary = TypeVar("Summary")
 
 
 @dataclass(slots=True)
-class _History(Generic[Event, Summary]):
-    """A hypothesis's events, as a linked list that branches share. A `summary` replaces the `past` once it is known."""
+class _Hypothesis(Generic[State, Event, Summary]):
+    """The `events` of one step led to it from its `past`. A `summary` of all its events replaces that once known."""
 
-    latest: Sequence[Event]
-    past: _History[Event, Summary] | None
-    summary: Summary | None = None
-
-
-class _Hypothesis(NamedTuple, Generic[State, Event, Summary]):
     state: State
     cost: float
-    history: _History[Event, Summary]
+    events: Sequence[Event]
+    past: _Hypothesis[State, Event, Summary] | None
+    summary: Summary | None = None
 
 
 _Frontier = list[_Hypothesis[State, Event, Summary]]
 """The hypotheses that are still in the beam, cheapest first."""
 
 
-class _Checkpoint(NamedTuple, Generic[State, Event, Summary]):
-    t: float
-    frontier: _Frontier[State, Event, Summary]
-
-
 class Beam(Generic[State, Step, Event, Summary]):
-    """Keeps the cheapest few hypotheses that explain a sequence of steps.
+    """Keeps the cheapest few hypotheses that explain a sequence of steps. All up to the time `settled` is final.
 
     `options` gives each way to explain a step, and at least one: the state after it, its cost and its events. `fold`
-    returns a new summary with one more event, beginning from `empty`.
+    returns a new summary with one more event, beginning from `empty`. `fouls` gives the times of those in a summary.
     """
 
     def __init__(
@@ -66,71 +62,68 @@ class Beam(Generic[State, Step, Event, Summary]):
         options: Callable[[State, Step], Iterable[tuple[State, float, Sequence[Event]]]],
         empty: Summary,
         fold: Callable[[Summary, Event], Summary],
+        fouls: Callable[[Summary], Iterable[Span]],
     ) -> None:
-        self._options, self._fold = options, fold
-        self._steps = deque[Step]()
-        root = _Hypothesis(start, 0.0, _History[Event, Summary]((), None, empty))
-        self._checkpoints = deque([_Checkpoint(-math.inf, [root])])
-
-    @property
-    def settled(self) -> float:
-        return self._checkpoints[-1].t
+        self._options, self._fold, self._fouls = options, fold, fouls
+        self.settled = -math.inf
+        self._steps: list[Step] = []
+        self._frontiers = {self.settled: [_Hypothesis[State, Event, Summary](start, 0.0, (), None, empty)]}
+        self._margins: dict[Span, float] = {}
 
     def settle(self, steps: Sequence[Step], until: float) -> None:
         """Advance the search for good, by the steps from `settled` up to `until`."""
-        self._checkpoints.append(_Checkpoint(until, self._run(self._checkpoints[-1].frontier, steps)))
-        self._steps += steps
-        while self._checkpoints[1].t < until - _KEPT_SECONDS:
-            self._checkpoints.popleft()
-        while self._steps and self._steps[0].t <= self._checkpoints[0].t:
-            self._steps.popleft()
+        self._frontiers[until] = self._run(self._frontiers[self.settled], steps)
+        self.settled, oldest = until, self._checkpoint(until - _KEPT_SECONDS)
+        self._frontiers = {t: frontier for t, frontier in self._frontiers.items() if t >= oldest}
+        self._steps = [step for step in (*self._steps, *steps) if step.t > oldest]
+        for foul in self._fouls(self.likeliest()):
+            if foul.latest < until - _CONSEQUENCE_SECONDS:
+                self._margins[foul] = self.margin(foul, (), until)
 
     def likeliest(self, recent: Sequence[Step] = (), until: float = math.inf) -> Summary:
         """The summary of the best hypothesis at `until`. `recent` has the steps that are not yet settled."""
-        frontier, steps = self._replay(Span(until, until), recent)
-        history, unsummed = self._run(frontier, steps)[0].history, []
-        while history.summary is None:
-            assert history.past
-            unsummed.append(history)
-            history = history.past
-        summary = history.summary
-        for history in reversed(unsummed):
-            for event in history.latest:
-                summary = self._fold(summary, event)
-            history.summary, history.past = summary, None
+        hypothesis, unsummed = self._run(*self._replay(until, until, recent))[0], []
+        while hypothesis.summary is None:
+            assert hypothesis.past
+            unsummed.append(hypothesis)
+            hypothesis = hypothesis.past
+        summary = hypothesis.summary
+        for hypothesis in reversed(unsummed):
+            summary = reduce(self._fold, hypothesis.events, summary)
+            hypothesis.summary, hypothesis.past = summary, None
         return summary
 
-    def margin(self, when: Span, denied: Callable[[Event], bool], recent: Sequence[Step], until: float) -> float:
-        """How much more the best hypothesis costs with no denied event. It is 0 if that was too long ago to tell."""
-        if when.earliest < self._checkpoints[0].t:
-            return 0.0
-        frontier, steps = self._replay(Span(when.earliest, min(when.latest + CONSEQUENCE_SECONDS, until)), recent)
-        return self._run(frontier, steps, denied)[0].cost - self._run(frontier, steps)[0].cost
+    def margin(self, foul: Span, recent: Sequence[Step], until: float) -> float:
+        """How much more the best hypothesis costs with no foul at about that time. It is 0 if that is too long ago."""
+        since, fair_until = foul.earliest - 1, foul.latest + 3
+        if foul in self._margins or since < min(self._frontiers):
+            return self._margins.get(foul, 0.0)
+        frontier, steps = self._replay(since, min(fair_until + _CONSEQUENCE_SECONDS, until), recent)
+        return self._run(frontier, steps, fair_until)[0].cost - self._run(frontier, steps)[0].cost
 
-    def _replay(self, during: Span, recent: Sequence[Step]) -> tuple[_Frontier[State, Event, Summary], list[Step]]:
-        earlier = (checkpoint for checkpoint in reversed(self._checkpoints) if checkpoint.t <= during.earliest)
-        since, frontier = next(earlier, self._checkpoints[0])
-        return frontier, [step for step in (*self._steps, *recent) if since < step.t <= during.latest]
+    def _checkpoint(self, t: float) -> float:
+        """The last time up to `t` at which a frontier was kept, or else the first."""
+        return max((kept for kept in self._frontiers if kept <= t), default=min(self._frontiers))
+
+    def _replay(
+        self, since: float, until: float, recent: Sequence[Step]
+    ) -> tuple[_Frontier[State, Event, Summary], list[Step]]:
+        start = self._checkpoint(since)
+        return self._frontiers[start], [step for step in (*self._steps, *recent) if start < step.t <= until]
 
     def _run(
-        self,
-        frontier: _Frontier[State, Event, Summary],
-        steps: Sequence[Step],
-        denied: Callable[[Event], bool] | None = None,
+        self, frontier: _Frontier[State, Event, Summary], steps: Sequence[Step], fair_until: float = -math.inf
     ) -> _Frontier[State, Event, Summary]:
+        """No foul is allowed before `fair_until`."""
         for step in steps:
-            best: dict[State, tuple[float, Sequence[Event], _History[Event, Summary]]] = {}
-            cheapest = math.inf
-            for state, so_far, history in frontier:
-                for after, cost, events in self._options(state, step):
-                    if (total := so_far + cost) > cheapest + _PRUNING_MARGIN or (denied and any(map(denied, events))):
+            best: dict[State, _Hypothesis[State, Event, Summary]] = {}
+            limit, is_fair = math.inf, step.when.latest < fair_until
+            for past in frontier:
+                for state, cost, events in self._options(past.state, step):
+                    if (total := past.cost + cost) > limit or (is_fair and any(event.foul for event in events)):
                         continue
-                    if (rival := best.get(after)) is None or total < rival[0]:
-                        best[after], cheapest = (total, events, history), min(cheapest, total)
-            ranked = sorted(best.items(), key=lambda item: item[1][0])[:_WIDTH]
-            frontier = [
-                _Hypothesis(state, total, _History(events, history) if events else history)
-                for state, (total, events, history) in ranked
-                if total < cheapest + _PRUNING_MARGIN
-            ]
+                    if (rival := best.get(state)) is None or total < rival.cost:
+                        best[state] = _Hypothesis(state, total, events, past)
+                        limit = min(limit, total + _PRUNING_MARGIN)
+            frontier = [one for one in sorted(best.values(), key=lambda one: one.cost)[:_WIDTH] if one.cost < limit]
         return frontier

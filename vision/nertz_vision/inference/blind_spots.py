@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from enum import Enum
 
 from nertz_engine import Note
-from nertz_vision.inference.call.choice import FoundCall
 from nertz_vision.inference.counts.placements import Origin
 from nertz_vision.inference.counts.posterior import Chosen
-from nertz_vision.inference.evidence import Evidence
+from nertz_vision.inference.findings import Findings
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.tracking import Span
@@ -41,25 +40,19 @@ class BlindSpot(Enum):
         return Note(t, f"{self.value}. No count is sure by the plays alone.")
 
 
-def blind_spots(
-    evidence: Evidence,
-    chosen: Sequence[Chosen],
-    table: Sequence[SeatCards],
-    played: Span,
-    was_under_way: bool,
-    call: FoundCall | None,
-) -> list[BlindSpot]:
+def blind_spots(found: Findings, chosen: Sequence[Chosen]) -> list[BlindSpot]:
+    evidence, played = found.evidence, found.played
     lake = [(card, one.outcome.origin) for one in chosen if isinstance(card := one.unknown.subject, LakeCard)]
     from_nowhere = sum(card.rested and not (origin and origin.left) for card, origin in lake)
     rested = [card.at for card, _ in lake if card.rested and not card.depth]
     room = min((float(evidence.framing.to_edge(at)) for at in rested), default=math.inf)
     holds = {
-        BlindSpot.JOINED_LATE: was_under_way,
+        BlindSpot.JOINED_LATE: found.was_under_way,
         BlindSpot.GAP: evidence.lost_track(played),
         BlindSpot.SEAT_UNSEEN: from_nowhere > _MOST_FROM_NOWHERE * (len(lake) + _PRIOR_CARDS),
-        BlindSpot.LAKE_CUT_OFF: room < _HALF_A_CARD or (room < _NEXT_PILE and _has_ace_vanished(table, lake)),
+        BlindSpot.LAKE_CUT_OFF: room < _HALF_A_CARD or (room < _NEXT_PILE and _has_ace_vanished(found.table, lake)),
         BlindSpot.CAMERA_MOVED: evidence.lost_at < played.latest + 1,
-        BlindSpot.NO_CALL: not call,
+        BlindSpot.NO_CALL: not found.call,
     }
     return [spot for spot in BlindSpot if holds.get(spot)]
 

@@ -5,23 +5,38 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nertz_engine import DECK, Call, Doubt, Event, Hand, Note, Play, Question, Stack, Topic
+from nertz_vision.inference.account import Account
 from nertz_vision.inference.call.choice import STILL_SECONDS, FoundCall
 from nertz_vision.inference.call.progress import HandProgress
 from nertz_vision.inference.counts.outcomes import Vanished
-from nertz_vision.inference.counts.posterior import Posterior
-from nertz_vision.inference.counts.seat_counts import SeatCounts
-from nertz_vision.inference.counts.solver import SeatChances, answered
-from nertz_vision.inference.hand import HandTracker
+from nertz_vision.inference.counts.solver import SeatChances, Solver, answered
 from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.spreads.lake_total import LakeTops
-from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
-from nertz_vision.tracking import Span
 
 _LEAD_IN_SECONDS = 3.0
 _QUICKEST_PLAY_SECONDS = 0.7
 
+_Asked = tuple[int, Topic, Doubt, int | None]
+"""A seat, what it is asked to count, why, and the card that that is about."""
 
-def about_the_call(call: FoundCall, numbers: Sequence[int]) -> Iterator[Question]:
+
+def questions(account: Account) -> Iterator[Question]:
+    found, numbers = account.found, account.numbers
+    yield from _about_shouts(account)
+    if found.call:
+        yield from _about_the_call(found.call, numbers)
+    elif found.gathered == math.inf:
+        return
+    for seat, topic, doubt, card in _every_count(account) if account.blind_spots else _fewest_counts(account):
+        # If the cards that a question asks for have been laid out, it says why that did not settle it.
+        pile, lake = account.spreads[seat]
+        if (pile or topic is Topic.LAKE) and (lake or topic is Topic.NERTZ_LEFT):
+            card = None if topic is Topic.NERTZ_LEFT else account.lake_tops.missing_from(account.spreads)
+            doubt = Doubt.SPREAD_UNCLEAR if card is None else Doubt.SPREAD_SHORT
+        named = None if card is None else DECK[card]
+        yield Question(found.played.latest, seat=numbers[seat], topic=topic, doubt=doubt, card=named)
+
+
+def _about_the_call(call: FoundCall, numbers: Sequence[int]) -> Iterator[Question]:
     if call.seat is None:
         yield Question(call.t, topic=Topic.CALLER, doubt=Doubt.CALLER_NOT_OUT)
     elif call.rivals or not call.is_sure:
@@ -30,9 +45,9 @@ def about_the_call(call: FoundCall, numbers: Sequence[int]) -> Iterator[Question
         yield Question(call.t, topic=topic, doubt=doubt, seats=callers)
 
 
-def about_shouts(hand: HandTracker, call: FoundCall | None, numbers: Sequence[int]) -> Iterator[Question]:
+def _about_shouts(account: Account) -> Iterator[Question]:
     """A call that came too soon accuses no one, since a voice does not say whose it was."""
-    asked = -math.inf
+    asked, hand, call, numbers = -math.inf, account.tracker, account.found.call, account.numbers
     for stoppage in hand.stoppages:
         t, seats = stoppage
         if t > asked + STILL_SECONDS and max(seats) < len(numbers) and stoppage.was_too_soon(call, hand.table):
@@ -40,46 +55,31 @@ def about_shouts(hand: HandTracker, call: FoundCall | None, numbers: Sequence[in
             yield Question(t, topic=Topic.SHOUT, seats=tuple(sorted(numbers[seat] for seat in seats)))
 
 
-def about_the_counts(
-    posterior: Posterior, seats: Sequence[SeatCounts], hand: HandTracker, played: Span
-) -> Iterator[Question]:
+def _fewest_counts(account: Account) -> Iterator[_Asked]:
     """The fewest counts that would settle every seat. One card in doubt spoils two seats, and either settles both."""
-    solver = posterior.solver
-    for seat in sorted(range(len(seats)), key=lambda seat: seats[seat].chances(solver.seats[seat]).table.max()):
-        counts = seats[seat]
-        chances = counts.chances(solver.seats[seat])
-        is_unseen = counts.was_picked_up and not counts.knows_nertz
-        if is_unseen or not (chances.is_sure or counts.chances(posterior.solver.seats[seat]).is_sure):
+    solver: Solver = account.posterior
+    unasked = [counts.chances(solved) for counts, solved in zip(account.seats, solver.seats, strict=True)]
+    for seat in sorted(range(len(unasked)), key=lambda seat: unasked[seat].table.max()):
+        counts = account.seats[seat]
+        chances, is_unseen = counts.chances(solver.seats[seat]), counts.was_picked_up and not counts.knows_nertz
+        if is_unseen or not (chances.is_sure or unasked[seat].is_sure):
             topic = _topic(chances, is_unseen)
-            doubt, card = (Doubt.PILE_UNSEEN, None) if is_unseen else _why(seat, topic, posterior, hand, played)
-            named = None if card is None else DECK[card]
-            yield Question(played.latest, seat=seat, topic=topic, doubt=doubt, card=named)
+            doubt, card = (Doubt.PILE_UNSEEN, None) if is_unseen else _why(seat, topic, account)
+            yield seat, topic, doubt, card
             lake, nertz = chances.likeliest
             asked = answered(None if topic is Topic.NERTZ_LEFT else lake, None if topic is Topic.LAKE else nertz)
             solver = solver.given(seat, asked)
 
 
-def about_every_seat(
-    doubt: Doubt, seats: Sequence[SeatCounts], solved: Sequence[SeatChances], played: Span
-) -> Iterator[Question]:
+def _every_count(account: Account) -> Iterator[_Asked]:
     """For a hand whose plays settle nothing."""
-    for seat, counts in enumerate(seats):
-        chances = counts.chances(solved[seat])
+    doubt = Doubt[account.blind_spots[0].name]
+    for seat, counts in enumerate(account.seats):
+        chances = counts.chances(account.chances[seat])
         if any(counts.spreads) and not chances.is_sure:
-            yield Question(played.latest, seat=seat, topic=_topic(chances, needs_nertz=False), doubt=doubt)
+            yield seat, _topic(chances, needs_nertz=False), doubt, None
         elif not (any(counts.spreads) or (counts.knows_lake and counts.knows_nertz)):
-            yield Question(played.latest, seat=seat, topic=Topic.COUNTS, doubt=doubt)
-
-
-def about_a_spread(question: Question, spreads: Sequence[SeatSpreads], lake: LakeTops) -> Question:
-    """If the cards that a question asks for have been laid out, it says why that did not settle it."""
-    assert question.seat is not None
-    pile, cards = spreads[question.seat]
-    if (question.topic is not Topic.LAKE and not pile) or (question.topic is not Topic.NERTZ_LEFT and not cards):
-        return question
-    if question.topic is not Topic.NERTZ_LEFT and (card := lake.missing_from(spreads)) is not None:
-        return replace(question, doubt=Doubt.SPREAD_SHORT, card=DECK[card])
-    return replace(question, doubt=Doubt.SPREAD_UNCLEAR, card=None)
+            yield seat, Topic.COUNTS, doubt, None
 
 
 def _topic(chances: SeatChances, needs_nertz: bool) -> Topic:
@@ -90,16 +90,17 @@ def _topic(chances: SeatChances, needs_nertz: bool) -> Topic:
     return Topic.LAKE if not needs_nertz and SeatChances(table * answered(lake)).is_sure else Topic.COUNTS
 
 
-def _why(seat: int, topic: Topic, posterior: Posterior, hand: HandTracker, played: Span) -> tuple[Doubt, int | None]:
+def _why(seat: int, topic: Topic, account: Account) -> tuple[Doubt, int | None]:
     """The main reason for which a seat is unsure, and the card that it is about. Only a card that was seen is named."""
-    if topic is not Topic.LAKE and not hand.table[seat].area.nertz:
+    found = account.found
+    if topic is not Topic.LAKE and not found.table[seat].area.nertz:
         return Doubt.PILE_UNSEEN, None
-    if not (rival := posterior.main_rival(seat)):
-        return Doubt.GAP if hand.evidence.unwatched(played) else Doubt.HARD_TO_FOLLOW, None
+    if not (rival := account.posterior.main_rival(seat)):
+        return Doubt.GAP if found.evidence.unwatched(found.played) else Doubt.HARD_TO_FOLLOW, None
     (subject, _, _, _), best, other = rival
     was_seen = subject.seen if isinstance(subject, LakeCard) else not isinstance(subject, Vanished)
     card = subject.card if was_seen and best.origin else None
-    if hand.evidence.unwatched(subject.when):
+    if found.evidence.unwatched(subject.when):
         return Doubt.GAP, None
     if best.in_time != other.in_time:
         return Doubt.LATE_CARD, card

@@ -1,9 +1,11 @@
 """Whether the evidence proves a foul. The engine says what would be one, and the rest become notes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from nertz_engine import Foul
+from nertz_vision.inference.account import Account
+from nertz_vision.inference.blind_spots import BlindSpot
 from nertz_vision.inference.call.choice import RUN_ON_SECONDS, FoundCall
 from nertz_vision.inference.costs import COSTS, Features, clamp
 from nertz_vision.inference.counts.posterior import Chosen
@@ -11,6 +13,7 @@ from nertz_vision.inference.deck import ACES
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.plays import PlayDraft
 from nertz_vision.inference.seat.tracker import SeatCards
+from nertz_vision.tracking import Span
 
 _PROOF = math.log(8)  # A flag needs odds of eight to one.
 _CARRY_SECONDS = 0.9
@@ -19,10 +22,20 @@ _CONFUSED_SECONDS = 3.0
 _WIDEST_MARGIN = 8.0
 _BURST_SECONDS = 25.0
 _MOST_AT_A_TIME = 3
+_STOOD_SECONDS = 2.5  # A card may yet be taken back, so a foul is not shown until it has stood for so long.
 
 
-def is_proved(features: Features) -> bool:
-    return COSTS["foul"].of(features) < -_PROOF
+def is_proved(draft: PlayDraft, features: Features, account: Account) -> bool:
+    """A gap in the pictures accuses no one."""
+    evidence, around = account.found.evidence, _around(draft)
+    if evidence.now <= around.latest or evidence.unwatched(around) or evidence.lost_track(Span(0, draft.when.latest)):
+        return False
+    return COSTS["foul"].of(features) < -_PROOF and BlindSpot.SEAT_UNSEEN not in account.blind_spots
+
+
+def is_in_long_gap(draft: PlayDraft, account: Account) -> bool:
+    evidence, around = account.found.evidence, _around(draft)
+    return evidence.unwatched(around) > 0 and evidence.lost_track(Span(0, around.latest))
 
 
 def in_a_burst(wrong: Sequence[PlayDraft]) -> list[PlayDraft]:
@@ -30,23 +43,15 @@ def in_a_burst(wrong: Sequence[PlayDraft]) -> list[PlayDraft]:
     return [one for one in wrong if sum(abs(other.t - one.t) < _BURST_SECONDS for other in wrong) > _MOST_AT_A_TIME]
 
 
-def as_foul(
-    draft: PlayDraft,
-    kind: Foul,
-    odd: Sequence[PlayDraft],
-    chosen: Sequence[Chosen],
-    table: Sequence[SeatCards],
-    call: FoundCall | None,
-    lake_margin: Callable[[LakeCard], float],
-) -> Features:
+def as_foul(draft: PlayDraft, kind: Foul, odd: Sequence[PlayDraft], account: Account) -> Features:
     """Features for a play having been a foul.
 
     `odd` has the cards that went nowhere, and the wrong moves among columns: signs that a seat was badly tracked.
     """
     others = [other for other in odd if other is not draft and other.seat == draft.seat]
-    origin = draft.chosen.outcome.origin if draft.chosen else None
+    table, call = account.found.table, account.found.call
     subject = draft.chosen.unknown.subject if draft.chosen else None
-    is_plain = origin is not None and origin.is_plain
+    is_plain = draft.origin is not None and draft.origin.is_plain
     features: dict[str, float] = {
         "a foul": 1,
         kind.label: 1,
@@ -70,28 +75,31 @@ def as_foul(
         features["another's card, by a doubtful owner"] = features["doubtful owner"]
         features["looks"] = clamp(math.log1p(table[draft.at].looks(draft.landing)), 3)
     elif draft.landing:
-        cards, change = table[draft.at], draft.landing.change
-        margin = cards.margin(draft.landing)
-        looks = cards.looks(draft.landing)
+        cards = table[draft.at]
         features |= {
-            "margin": clamp(margin, _WIDEST_MARGIN),
-            "any margin": clamp(margin, 2),
-            "looks": clamp(math.log1p(looks), 3),
-            "read twice, with a margin": clamp(margin, 3) if is_plain else 0,
-            "from another column": change.source is not None,
+            **_by_margin(cards.margin(draft.landing), is_plain),
+            "looks": clamp(math.log1p(cards.looks(draft.landing)), 3),
+            "from another column": draft.landing.source is not None,
             "the river changed while it was overlooked": _may_have_come_earlier(draft, cards),
         }
     elif isinstance(card := subject, LakeCard):
-        margin = lake_margin(card) if card.wrong else _skipped_by(card, chosen)
+        margin = account.lake_margin(card) if card.wrong else _skipped_by(card, account.posterior.chosen)
         features |= {
-            "margin": clamp(margin, _WIDEST_MARGIN),
-            "any margin": clamp(margin, 2),
+            **_by_margin(margin, is_plain),
             "an ace, which may begin a pile that touches": card.card in ACES,
             "unclear face": clamp(4 - card.legibility, 4),
             "only glimpsed": clamp(8 - card.weight, 8),
-            "read twice, with a margin": clamp(margin, 3) if is_plain else 0,
         }
     return features
+
+
+def _around(draft: PlayDraft) -> Span:
+    return Span(draft.when.earliest - _STOOD_SECONDS, draft.when.latest + _STOOD_SECONDS)
+
+
+def _by_margin(margin: float, is_plain: bool) -> Features:
+    twice = clamp(margin, 3) if is_plain else 0
+    return {"margin": clamp(margin, _WIDEST_MARGIN), "any margin": clamp(margin, 2), "read twice, with a margin": twice}
 
 
 def _how_late(t: float, call: FoundCall) -> float:
@@ -102,7 +110,7 @@ def _how_late(t: float, call: FoundCall) -> float:
 def _may_have_come_earlier(draft: PlayDraft, cards: SeatCards) -> bool:
     """Whether the river changed between this card's leaving and its being found, so that it may have fitted."""
     left = draft.left.latest + _CONFUSED_SECONDS / 2 if draft.left else math.inf
-    others = (landing.change.when for landing in cards.river.landings if landing is not draft.landing)
+    others = (landing.when for landing in cards.river.landings if landing is not draft.landing)
     return any(left < other.latest < draft.when.earliest for other in others)
 
 

@@ -8,14 +8,13 @@ from nertz_vision.inference.call.choice import STILL_SECONDS, CallOptions, Found
 from nertz_vision.inference.call.options import call_options
 from nertz_vision.inference.call.phases import Phase, Phases
 from nertz_vision.inference.call.stoppages import Stoppage, find_stoppages
-from nertz_vision.inference.counts.lateness import Lateness
 from nertz_vision.inference.counts.settled import SettledCards
 from nertz_vision.inference.evidence import Evidence
+from nertz_vision.inference.findings import Findings
 from nertz_vision.inference.lake.piles import LakeCard, lake_cards
-from nertz_vision.inference.lake.search import LakeSearch
+from nertz_vision.inference.lake.search import lake_search
 from nertz_vision.inference.lake.steps import LakeStep, lake_steps
 from nertz_vision.inference.layout.seats import SeatArea
-from nertz_vision.inference.seat.stream import Stream
 from nertz_vision.inference.seat.tracker import SeatCards, SeatTracker
 from nertz_vision.inference.spreads.layings import Laying, LayingFinder
 from nertz_vision.inference.visibility import Visibility
@@ -44,12 +43,10 @@ class HandTracker:
 
     def __init__(self, evidence: Evidence, rules: Rules) -> None:
         self.evidence, self.rules, self.layout = evidence, rules, evidence.layout
-        self.phases, self.cards = Phases(evidence), SettledCards(evidence.arms)
+        self.phases, self.cards = Phases(evidence), SettledCards()
         self.table: list[SeatTracker] = []
-        self.sizes: Sequence[int] = ()
-        """How many cards each seat's Nertz pile is dealt."""
         self.stoppages: list[Stoppage] = []
-        self.lake = LakeSearch(evidence.opened + 2)
+        self.lake = lake_search(evidence.opened + 2)
         self._lake_places = set[Place]()
         self._calls = CallOptions([], {})
         self._advanced = self._reviewed = -math.inf
@@ -66,28 +63,25 @@ class HandTracker:
         is_early = now < layout.playing + _FIRST_PLAYS_SECONDS
         if phase not in (Phase.DEAL, Phase.PLAY) or not (is_early or now >= self._reviewed + _REVIEW_SECONDS):
             layout.assign_roles()
-        else:
-            if phase is Phase.DEAL:
-                layout.forget_cleared(now)
-            layout.review(now - _LAKE_LAG_SECONDS, self.evidence.framing.middle)
-            self._reviewed = now
-            table = [self._tracker_for(seat) for seat in layout.seats]
-            if table != self.table:
-                self.table, self.cards = table, SettledCards(self.evidence.arms)
-        self._share_wastes()
+            return
+        if phase is Phase.DEAL:
+            layout.forget_cleared(now)
+        layout.review(now - _LAKE_LAG_SECONDS, self.evidence.framing.middle)
+        self._reviewed = now
+        if (table := [self._tracker_for(seat) for seat in layout.seats]) != self.table:
+            self.table, self.cards = table, SettledCards()
 
     def advance(self) -> None:
         now, since, self._advanced = self.evidence.now, self._advanced, self.evidence.now
         if len(self.table) < 2 or self.phases.phase is Phase.DEAL:
             return
-        self.phases.update_gathering(
-            self.lake.beam.likeliest(), self.phases.call or choose_call(self._calls, ReportedCall(), now)
-        )
+        likeliest = self.phases.call or choose_call(self._calls, ReportedCall(), now)
+        self.phases.update_gathering(self.lake.likeliest(), likeliest)
         if not self._is_call_closed(since):
             self._calls = self._call_options()
             self.phases.update_call(choose_call(self._calls, ReportedCall(), now))
         if self.phases.phase is Phase.PLAY:
-            self.stoppages += find_stoppages(self.evidence, self.table, self.sizes, Span(since, now))
+            self.stoppages += find_stoppages(self.evidence, self.table, Span(since, now))
         self._settle(now, self.phases.end(self.phases.call))
 
     def calls(self) -> CallOptions:
@@ -96,15 +90,12 @@ class HandTracker:
     def call(self, reported: ReportedCall) -> FoundCall | None:
         """The call to report: the one that has stood, unless people or a better option near it say otherwise."""
         standing = self.phases.call
-        if standing and reported.seat in (None, standing.seat) and self._is_call_closed(self._advanced):
+        is_disputed = standing and reported.seat not in (None, standing.seat)
+        if standing and not is_disputed and self._is_call_closed(self._advanced):
             return standing if reported.seat is None else standing._replace(chance=1, rivals=())
         found = choose_call(self.calls(), reported, self.phases.end(standing))
         if standing and not (found and found.is_out and found.t < standing.t + STILL_SECONDS):
-            return (
-                standing
-                if reported.seat in (None, standing.seat)
-                else standing._replace(seat=reported.seat, is_out=False)
-            )
+            return standing._replace(seat=reported.seat, is_out=False) if is_disputed else standing
         return found
 
     def layings(self, since: float | None = None) -> list[Laying]:
@@ -115,11 +106,10 @@ class HandTracker:
 
     def lake_steps(self, until: float) -> list[LakeStep]:
         self.layout.assign_roles()
-        self._share_wastes()
-        around = Span(self.lake.beam.settled - _AROUND_SECONDS, until + _AROUND_SECONDS)
+        around = Span(self.lake.settled - _AROUND_SECONDS, until + _AROUND_SECONDS)
         tracklets = {place: place.during(around) for place in self.layout.lake}
-        seats = [face for tracker in self.table for place in tracker.places for face in faces(place.during(around))]
-        return lake_steps(tracklets, Visibility(seats), Span(self.lake.beam.settled, until))
+        seats = [face for seat in self.layout.seats for place in seat.places for face in faces(place.during(around))]
+        return lake_steps(tracklets, Visibility(seats), Span(self.lake.settled, until))
 
     def played(self, lake: Sequence[LakeCard]) -> list[LakeCard]:
         """The lake without the cards that lay there before the deal was complete."""
@@ -135,11 +125,7 @@ class HandTracker:
             if (tracker.area.dealt, tracker.dealt_at) == (seat.dealt, dealt_at):
                 tracker.area = seat
                 return tracker
-        return SeatTracker(seat, dealt_at, Stream(self.rules))
-
-    def _share_wastes(self) -> None:
-        for tracker, waste in zip(self.table, self.layout.wastes, strict=True):
-            tracker.waste = waste
+        return SeatTracker(seat, dealt_at, self.rules)
 
     def _is_call_closed(self, t: float) -> bool:
         return t > self.phases.gathered + _CALL_EVIDENCE_SECONDS / 2
@@ -147,23 +133,24 @@ class HandTracker:
     def _call_options(self) -> CallOptions:
         call, gathered = self.phases.call, self.phases.gathered
         until = min(self.evidence.seen, gathered, call.t + _CALL_EVIDENCE_SECONDS if call else math.inf)
-        return call_options(self.evidence, self.table, self.sizes, until, gathered < math.inf)
+        return call_options(self.evidence, self.table, until, gathered < math.inf)
 
     def _settle(self, now: float, end: float) -> None:
-        settled = self.lake.beam.settled
-        if {place for place in self.layout.lake if place.tracklets[0].first <= settled} != self._lake_places:
-            self.lake = LakeSearch(self.evidence.opened + 2)
-        for until in self._strides(self.lake.beam.settled, min(now - _LAKE_LAG_SECONDS, end)):
+        if self._settled_lake_places() != self._lake_places:
+            self.lake = lake_search(self.evidence.opened + 2)
+        for until in self._strides(self.lake.settled, min(now - _LAKE_LAG_SECONDS, end)):
             self.lake.settle(self.lake_steps(until), until)
-        settled = self.lake.beam.settled
-        self._lake_places = {place for place in self.layout.lake if place.tracklets[0].first <= settled}
-        lake = self.played(lake_cards(self.lake.beam.likeliest()))
+        self._lake_places = self._settled_lake_places()
+        lake = self.played(lake_cards(self.lake.likeliest()))
         for tracker in self.table:
-            for until in self._strides(tracker.settled, min(now - _SEAT_LAG_SECONDS, end)):
+            for until in self._strides(tracker.river.settled, min(now - _SEAT_LAG_SECONDS, end)):
                 tracker.settle(until, lake)
         if now - _PLACEMENT_LAG_SECONDS < end + _PLAY_STEP_SECONDS:
             table = [SeatCards(tracker, end) for tracker in self.table]
-            self.cards.settle(lake, table, Lateness(None, self.rules, table, now), now - _PLACEMENT_LAG_SECONDS)
+            self.cards.settle(Findings(self.evidence, self.rules, table, lake), now - _PLACEMENT_LAG_SECONDS)
+
+    def _settled_lake_places(self) -> set[Place]:
+        return {place for place in self.layout.lake if place.tracklets[0].first <= self.lake.settled}
 
     def _strides(self, since: float, until: float) -> Iterator[float]:
         """The times at which to settle. A search that was restarted catches up in short strides, as it first ran."""

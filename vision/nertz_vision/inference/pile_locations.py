@@ -1,12 +1,12 @@
 """Where each pile of a hand lay in the picture, for zooming in on a play."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.seat.tracker import SeatTracker
+from nertz_vision.inference.findings import Findings
+from nertz_vision.inference.layout.seats import SeatArea
 from nertz_vision.sightings import Framing, Pixel
 from nertz_vision.tracking.places import Place
 
@@ -33,23 +33,18 @@ class PileLocations:
     lake: dict[int, Pixel]
 
 
-def pile_locations(seats: Mapping[int, SeatTracker], lake: Sequence[LakeCard], framing: Framing) -> PileLocations:
-    places = {number: _seat_locations(seat, framing) for number, seat in seats.items()}
-    piles = {card.pile: card.at for card in lake}
+def pile_locations(found: Findings, numbers: Sequence[int]) -> PileLocations:
+    framing, piles = found.evidence.framing, {card.pile: card.at for card in found.lake}
+    places = {number: _seat_locations(seat.area, framing) for number, seat in zip(numbers, found.table, strict=True)}
     return PileLocations(framing.card_pixels, places, {pile: framing.whole_pixel(at) for pile, at in piles.items()})
 
 
-def _seat_locations(tracker: SeatTracker, framing: Framing) -> SeatLocations:
+def _seat_locations(seat: SeatArea, framing: Framing) -> SeatLocations:
     def middle(place: Place) -> Pixel:
         return framing.whole_pixel(place.home.pose.centre)
 
-    seat = tracker.area
-    waste = max(tracker.waste, key=lambda place: len(place.tracklets), default=None)
+    waste = max(seat.waste, key=lambda place: len(place.tracklets), default=None)
     up = framing.pixel(seat.at - seat.outward) - framing.pixel(seat.at)
     x, y = (up / np.linalg.norm(up)).round(3).tolist()
-    return SeatLocations(
-        (x, y),
-        tuple(map(middle, seat.columns)),
-        middle(seat.nertz) if seat.nertz else None,
-        middle(waste) if waste else None,
-    )
+    nertz = middle(seat.nertz) if seat.nertz else None
+    return SeatLocations((x, y), tuple(map(middle, seat.columns)), nertz, middle(waste) if waste else None)

@@ -3,14 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from nertz_engine import DECK, Behind, Column, Lake, Pile, Play, Source, Target
 from nertz_vision.inference.counts.outcomes import Vanished
+from nertz_vision.inference.counts.placements import Origin
 from nertz_vision.inference.counts.posterior import Chosen
+from nertz_vision.inference.findings import Findings
 from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.seat.river import Landing
+from nertz_vision.inference.seat.river import RiverChange
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.inference.timing import was_overlooked
 from nertz_vision.tracking import Span
@@ -35,18 +37,16 @@ class PlayDraft:
     source: Source
     target: Target
     when: Span
-    left: Span | None = None
+    order: dict[Hashable, float]
     chosen: Chosen | None = None
-    landing: Landing | None = None
+    landing: RiverChange | None = None
     at: int = 0
-    order: dict[Hashable, float] = field(default_factory=dict)
-    t: float = field(init=False)
-    lifted: float | None = field(init=False)
 
     def __post_init__(self) -> None:
         """With no reach to time it, a card landed as the hand drew back."""
-        (hidden, shown), left = self.when, self.left
-        origin = self.chosen.outcome.origin if self.chosen else None
+        self.origin = origin = self.chosen.outcome.origin if self.chosen else None
+        self.left = left = origin.left if origin and self.target is not None else None
+        hidden, shown = self.when
         self.t = origin.landed if origin else min(max(hidden, shown - _SETTLE_SECONDS), hidden + 2 * _CARRY_SECONDS)
         # The index of a card that went behind a column is easy to overlook, so its leaving tells the time better.
         is_tucked = left and left.latest < hidden - _OVERLOOKED_SECONDS and isinstance(self.target, Behind)
@@ -63,23 +63,23 @@ class PlayDraft:
         return Play(self.t, numbers[self.seat], tuple([DECK[card] for card in self.cards]), self.source, target, lifted)
 
 
-def draft_plays(chosen: Sequence[Chosen], table: Sequence[SeatCards], call_t: float) -> list[PlayDraft]:
-    drafts, in_lake = [], set[tuple[int, int]]()
-    imagined = set[tuple[int | None, int]]()
+def draft_plays(chosen: Sequence[Chosen], found: Findings) -> list[PlayDraft]:
+    table, call_t = found.table, found.call_t
+    drafts, in_lake, imagined = [], set[tuple[int, int]](), set[tuple[int | None, int]]()
     for one in chosen:
         subject, origin = one.unknown.subject, one.outcome.origin
-        if not origin and isinstance(subject, Landing):
+        if not origin and isinstance(subject, RiverChange):
             imagined.add((one.unknown.at, subject.card))
         elif origin and (origin.pile or isinstance(subject, LakeCard)):
-            draft = _draft(one, table)
-            if draft.target is not None and not one.outcome.in_time:
+            draft = _draft(one, origin, table)
+            in_lake |= {(origin.seat, origin.card)} if isinstance(subject, LakeCard) else set()
+            if one.outcome.in_time:
+                draft.t = min(draft.t, call_t - _BESIDE_CALL_SECONDS)
+                drafts.append(draft)
+            # Once the hand is called, people pick up their piles to count them. Only a card seen to land is a play.
+            elif subject.seen if isinstance(subject, LakeCard) else draft.left:
                 draft.t = max(draft.t, call_t + _BESIDE_CALL_SECONDS)
                 draft.lifted = max(draft.lifted or 0, call_t + _BESIDE_CALL_SECONDS / 2)
-            elif one.outcome.in_time:
-                draft.t = min(draft.t, call_t - _BESIDE_CALL_SECONDS)
-            in_lake |= {(origin.seat, draft.cards[0])} if isinstance(draft.target, Lake) else set()
-            # Once the hand is called, people pick up their piles to count them. Only a card seen to land is a play.
-            if one.outcome.in_time or _was_seen_to_land(one):
                 drafts.append(draft)
     for seat, cards in enumerate(table):
         for draft in _within_river(seat, cards, in_lake):
@@ -100,25 +100,14 @@ def _was_taken_back(draft: PlayDraft, table: Sequence[SeatCards], in_lake: set[t
     return was_entered and (draft.source is Pile.WASTE or (draft.target is None and isinstance(draft.source, Column)))
 
 
-def _was_seen_to_land(chosen: Chosen) -> bool:
-    subject, origin = chosen.unknown.subject, chosen.outcome.origin
-    return (
-        subject.seen if isinstance(subject, LakeCard) else isinstance(subject, Landing) and bool(origin and origin.left)
-    )
-
-
-def _draft(chosen: Chosen, table: Sequence[SeatCards]) -> PlayDraft:
-    (subject, at, _, _), origin = chosen.unknown, chosen.outcome.origin
-    assert origin
-    seat, pile, left = origin.seat, origin.pile, origin.left
+def _draft(chosen: Chosen, origin: Origin, table: Sequence[SeatCards]) -> PlayDraft:
+    (subject, at, _, _), seat, pile = chosen.unknown, origin.seat, origin.pile
     if isinstance(subject, Vanished):
-        return PlayDraft(seat, (subject.card,), pile, None, subject.when, chosen=chosen)
-    if isinstance(subject, Landing):
+        return PlayDraft(seat, (subject.card,), pile, None, subject.when, {}, chosen)
+    if isinstance(subject, RiverChange):
         assert at is not None
-        draft = _landing(at, subject, pile, chosen, len(table[at].area.columns))
-        draft.seat = seat
-        return draft
-    draft = PlayDraft(seat, (origin.card,), pile or Column(None), Lake(subject.pile), subject.when, left, chosen)
+        return _landing(seat, pile, subject, at, table[at], chosen)
+    draft = PlayDraft(seat, (origin.card,), pile or Column(None), Lake(subject.pile), subject.when, {}, chosen)
     draft.order[subject.pile] = subject.depth
     if not pile and (river_card := table[seat].river.cards.get(origin.card)):
         draft.source = Column(river_card.column)
@@ -129,26 +118,23 @@ def _draft(chosen: Chosen, table: Sequence[SeatCards]) -> PlayDraft:
 def _within_river(seat: int, cards: SeatCards, in_lake: set[tuple[int, int]]) -> Iterator[PlayDraft]:
     """Runs that moved between columns, and cards that left one for nowhere that was seen."""
     for landing in cards.river.landings:
-        if (source := landing.change.source) is not None:
-            draft = _landing(seat, landing, Column(source), None, len(cards.area.columns))
-            draft.order[seat, source] = landing.lifted
+        if landing.source is not None:
+            draft = _landing(seat, Column(landing.source), landing, seat, cards, None)
+            draft.order[seat, landing.source] = landing.lifted
             yield draft
-    for card, river_card in cards.river.cards.items():
-        if river_card.left and (seat, card) not in in_lake:
-            draft = PlayDraft(seat, (card,), Column(river_card.column), None, river_card.left)
-            draft.order[seat, river_card.column] = river_card.order
-            yield draft
+    for card, (column, _, left, order) in cards.river.cards.items():
+        if left and (seat, card) not in in_lake:
+            yield PlayDraft(seat, (card,), Column(column), None, left, {(seat, column): order})
 
 
-def _landing(seat: int, landing: Landing, source: Source, chosen: Chosen | None, columns: int) -> PlayDraft:
-    change = landing.change
-    target = (Behind if change.behind else Column)(change.column)
-    left = chosen.outcome.origin.left if chosen and chosen.outcome.origin else None
-    draft = PlayDraft(seat, change.run, source, target, change.when, left, chosen, landing, seat)
+def _landing(
+    seat: int, source: Source, landing: RiverChange, at: int, cards: SeatCards, chosen: Chosen | None
+) -> PlayDraft:
+    target = (Behind if landing.behind else Column)(landing.column)
     # Whether a card may go behind a column depends on all the others.
-    for column in range(columns) if change.behind else [change.column]:
-        draft.order[seat, column] = landing.order
-    return draft
+    columns = range(len(cards.area.columns)) if landing.behind else [landing.column]
+    order: dict[Hashable, float] = {(at, column): landing.order for column in columns}
+    return PlayDraft(seat, landing.run, source, target, landing.when, order, chosen, landing, at)
 
 
 def _put_in_order(drafts: Sequence[PlayDraft], call_t: float) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from nertz_engine import Game, Hand, Rules, Seat
@@ -10,18 +10,17 @@ from nertz_models.memory import Example
 from nertz_models.pose import Vector, project
 from nertz_vision.inference.account import Account
 from nertz_vision.inference.call.phases import Phase
-from nertz_vision.inference.counts.answers import Answer
+from nertz_vision.inference.counts.seat_counts import Answer
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.hand import HandTracker
 from nertz_vision.inference.layout.seat_numbers import KnownSeat, number_seats
 from nertz_vision.inference.layout.seats import rows_dealt
 from nertz_vision.inference.layout.table import TableLayout
-from nertz_vision.inference.pile_locations import PileLocations
+from nertz_vision.inference.pile_locations import PileLocations, pile_locations
 from nertz_vision.inference.report import HandReport
 from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
 from nertz_vision.inference.view import VisibleSpread, VisibleTable, view_spreads, view_table
-from nertz_vision.media.sound import Loudness
-from nertz_vision.sightings import Cover, Framing, Look, Sighting, TableLost, Word
+from nertz_vision.sightings import Cover, Framing, Sighting
 from nertz_vision.tracking import CardTracker, Tracklet
 from nertz_vision.tracking.places import faces
 
@@ -50,7 +49,7 @@ class Referee:
         self._pile_locations: dict[int, PileLocations] = {}
         self._looks: dict[int, list[tuple[int, Vector]]] = {}
         self._called_at: dict[int, float | None] = {}
-        self._in_play: HandTracker | None = None
+        self.in_play: HandTracker | None = None
         self._last_swept: HandTracker | None = None
         self._checked = self._counting_until = -math.inf
         self._counted: list[int] = []
@@ -70,10 +69,6 @@ class Referee:
     def hands_swept(self) -> int:
         return len(self._hands)
 
-    @property
-    def in_play(self) -> HandTracker | None:
-        return self._in_play
-
     def feed(self, sighting: Sighting) -> None:
         if isinstance(sighting, Framing):
             self._reframe(sighting)
@@ -82,33 +77,29 @@ class Referee:
             self._recent.append((sighting, begun))
             while self._recent[0][0].t < sighting.t - _RECENT_SECONDS:
                 self._recent.popleft()
+        if swept := self._being_counted(sighting.t):
+            swept.evidence.feed(sighting)
+            swept.evidence.faces += faces(begun)
+        if hand := self.in_play:
+            hand.evidence.feed(sighting)
+            hand.evidence.add(begun)
         if isinstance(sighting, Cover):
-            self._follow_hands(sighting)
-        self._follow_counting(sighting, begun)
-        if not (hand := self._in_play):
-            return
-        match sighting:
-            case TableLost():
-                hand.evidence.lost_at = min(hand.evidence.lost_at, sighting.t)
-            case Loudness():
-                hand.evidence.sound.append(sighting)
-            case Word():
-                hand.evidence.words.append(sighting)
-            case Look():
-                hand.evidence.add(begun)
+            self._follow_hands(sighting.t)
 
     def game(self) -> Game:
         """The hands so far, and the hand in play if a card has reached its lake."""
         self._count_spreads()
-        in_play, known_seats = self._account(self._in_play, len(self._hands))
-        return Game(tuple(Seat(at=known.pixel) for known in known_seats), (*self._hands, *in_play), self._rules)
+        hands, known_seats = self._hands, self._known_seats
+        if self.in_play and (hand := self._account(self.in_play, len(hands))):
+            hands, known_seats = [*hands, hand], self._numbered(self.in_play)[1]
+        return Game(tuple(Seat(at=known.pixel) for known in known_seats), tuple(hands), self._rules)
 
     def table(self) -> VisibleTable:
         """What shows now. It is empty until two seats have dealt."""
-        if not ((hand := self._in_play) and self.framing and len(hand.table) > 1):
+        if not ((hand := self.in_play) and self.framing and len(hand.table) > 1):
             return VisibleTable()
         hand.layout.assign_roles()
-        return view_table(hand.layout, self._numbers(hand), self.framing)
+        return view_table(hand.layout, self._numbered(hand)[0], self.framing)
 
     def spreads(self) -> list[VisibleSpread]:
         """The spreads of the latest account that still lie on the table."""
@@ -134,43 +125,33 @@ class Referee:
 
     def call(self, t: float | None, seat: int | None = None) -> None:
         """A person says that the hand in play was called at `t`, and perhaps by whom. A time of None takes it back."""
-        if self._in_play:
+        if self.in_play:
             self._called_at[len(self._hands)] = t
             answers = self._answers[len(self._hands)]
-            for number in {*answers, seat} - {None}:
-                assert number is not None
+            for number in {*answers} if seat is None else {*answers, seat}:
                 answers[number] = replace(answers.get(number, Answer()), called=number == seat and t is not None)
 
     def _reframe(self, framing: Framing) -> None:
-        if framing.fresh or framing.correction is not None:
-            self._recent.clear()
         if framing.fresh:
-            if self._in_play:
-                self._close_hand()
+            self._recent.clear()
+            if self.in_play:
+                self._close_hand(self.in_play)
             self._known_seats = [replace(known, at=None) for known in self._known_seats]
             self._counting_until = -math.inf
-        elif framing.correction is not None:
-            self._correct(framing.correction, framing)
+        elif (correction := framing.correction) is not None:
+            self._recent.clear()
+            self._known_seats = [
+                known if known.at is None else replace(known, at=project(correction, known.at))
+                for known in self._known_seats
+            ]
+            for hand in filter(None, (self.in_play, self._being_counted(framing.t))):
+                hand.evidence.correct(correction, framing)
 
-    def _correct(self, correction: Vector, framing: Framing) -> None:
-        self._known_seats = [
-            known if known.at is None else replace(known, at=project(correction, known.at))
-            for known in self._known_seats
-        ]
-        for hand in filter(None, (self._in_play, self._last_swept if self._is_counting(framing.t) else None)):
-            hand.evidence.correct(correction, framing)
-
-    def _follow_counting(self, sighting: Sighting, begun: Sequence[Tracklet]) -> None:
-        if self._is_counting(sighting.t) and self._last_swept:
-            if isinstance(sighting, Cover):
-                self._last_swept.evidence.cover(sighting)
-            self._last_swept.evidence.faces += faces(begun)
-
-    def _is_counting(self, t: float) -> bool:
-        """Whether people may still lay out the cards of the hand that was swept. The next deal does not stop them."""
-        if self._in_play and self._in_play.phases.phase is not Phase.DEAL:
+    def _being_counted(self, t: float) -> HandTracker | None:
+        """The hand that was swept, if people may still lay its cards out. The next deal does not stop them."""
+        if self.in_play and self.in_play.phases.phase is not Phase.DEAL:
             self._counting_until = -math.inf
-        return t < self._counting_until
+        return self._last_swept if t < self._counting_until else None
 
     def _count_spreads(self) -> None:
         self.tracker.catch_up()
@@ -179,18 +160,17 @@ class Referee:
 
     def _account_again(self) -> None:
         assert self._last_swept
-        self._hands[-1:] = self._account(self._last_swept, len(self._hands) - 1)[0] or self._hands[-1:]
+        self._hands[-1] = self._account(self._last_swept, len(self._hands) - 1) or self._hands[-1]
         self._counted = _sizes(self._last_swept)
 
-    def _follow_hands(self, cover: Cover) -> None:
-        if hand := self._in_play:
-            hand.evidence.cover(cover)
+    def _follow_hands(self, t: float) -> None:
+        if hand := self.in_play:
             if hand.phases.is_swept(self.lying) or (hand.is_due and hand.phases.is_dealt_again()):
-                self._close_hand()
+                self._close_hand(hand)
             elif hand.is_due:
                 self._advance(hand)
-        elif self.framing and cover.t > self._checked + _CHECK_SECONDS and self.lying:
-            self._checked = cover.t
+        elif self.framing and t > self._checked + _CHECK_SECONDS and self.lying:
+            self._checked = t
             if rows := rows_dealt(self.lying, self._rules.columns):
                 self._open_hand(self.framing, min(tracklet.first for row in rows for tracklet in row))
 
@@ -202,47 +182,46 @@ class Referee:
         since_dealt = {tracklet for _, begun in recent for tracklet in begun}
         evidence.add([tracklet for tracklet in self.lying if tracklet not in since_dealt])
         for sighting, begun in recent:
-            if isinstance(sighting, Cover):
-                evidence.cover(sighting)
+            evidence.feed(sighting)
             evidence.add(begun)
-        self._in_play = HandTracker(evidence, self._rules)
+        self.in_play = HandTracker(evidence, self._rules)
         self._called_at.pop(len(self._hands), None)
-        self._advance(self._in_play)
+        self._advance(self.in_play)
 
     def _advance(self, hand: HandTracker) -> None:
         self.tracker.catch_up()
         hand.review_layout()
-        numbers = self._numbers(hand) if self._rules.handicaps else range(len(hand.table))
-        hand.sizes = [self._rules.nertz_pile_for(number) for number in numbers]
+        if self._rules.handicaps:
+            for seat, number in zip(hand.table, self._numbered(hand)[0], strict=True):
+                seat.nertz_size = self._rules.nertz_pile_for(number)
         hand.advance()
         self.saw_a_deal |= len(hand.table) > 1
 
-    def _numbers(self, hand: HandTracker) -> list[int]:
-        return number_seats(hand.layout.seats, hand.evidence.framing, self._known_seats)[0]
+    def _numbered(self, hand: HandTracker) -> tuple[list[int], list[KnownSeat]]:
+        return number_seats(hand.layout.seats, hand.evidence.framing, self._known_seats)
 
-    def _close_hand(self) -> None:
+    def _close_hand(self, hand: HandTracker) -> None:
         self._count_spreads()
-        hand, self._in_play = self._in_play, None
-        swept, self._known_seats = self._account(hand, len(self._hands))
-        if hand and swept:
-            self._hands += swept
-            self._last_swept, self._counted = hand, _sizes(hand)
+        self.in_play = None
+        if swept := self._account(hand, len(self._hands)):
+            self._hands.append(swept)
+            self._known_seats, self._last_swept, self._counted = self._numbered(hand)[1], hand, _sizes(hand)
             self._counting_until = hand.evidence.now + _COUNTING_SECONDS
 
-    def _account(self, hand: HandTracker | None, number: int) -> tuple[list[Hand], list[KnownSeat]]:
-        """The hand, if there was one, and the known seats after it."""
+    def _account(self, hand: HandTracker, number: int) -> Hand | None:
+        """None if it was no hand of Nertz."""
         self.tracker.catch_up()
-        if hand and len(hand.table) > 1:
-            numbers, known_seats = number_seats(hand.layout.seats, hand.evidence.framing, self._known_seats)
-            earlier = self._looks.get(number - 1, ())
-            account = Account(hand, numbers, self._answers[number], self._called_at.get(number), earlier)
-            if account.is_nertz():
-                self._examples[number] = list(account.examples())
-                self._pile_locations[number] = account.pile_locations()
-                self._looks[number] = list(account.proved_looks())
-                self._spreads = list(zip(numbers, account.spreads, strict=True))
-                return [HandReport(account).hand()], known_seats
-        return [], self._known_seats
+        if len(hand.table) < 2:
+            return None
+        numbers, earlier = self._numbered(hand)[0], self._looks.get(number - 1, ())
+        account = Account(hand, numbers, self._answers[number], self._called_at.get(number), earlier)
+        if not account.is_nertz():
+            return None
+        self._examples[number] = list(account.examples())
+        self._pile_locations[number] = pile_locations(account.found, numbers)
+        self._looks[number] = list(account.proved_looks())
+        self._spreads = list(zip(numbers, account.spreads, strict=True))
+        return HandReport(account).hand()
 
 
 def _sizes(hand: HandTracker) -> list[int]:

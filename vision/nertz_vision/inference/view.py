@@ -73,20 +73,17 @@ def _outline(laying: Laying, framing: Framing) -> tuple[Pixel, ...]:
 
 
 def view_table(layout: TableLayout, numbers: Sequence[int], framing: Framing) -> VisibleTable:
-    seats = sorted(zip(numbers, layout.seats, layout.wastes, strict=True), key=lambda numbered: numbered[0])
+    seats = sorted(zip(numbers, layout.seats, strict=True))
     lake = [top for place in layout.lake if (top := _top([place])) and top.let_go]
     return VisibleTable(
-        tuple(_seat(number, seat, waste, framing) for number, seat, waste in seats),
+        tuple(_seat(number, seat, framing) for number, seat in seats),
         tuple(VisibleLakePile(framing.whole_pixel(top.pose.centre), top.card) for top in lake),
     )
 
 
-def _seat(number: int, seat: SeatArea, wastes: Sequence[Place], framing: Framing) -> VisibleSeat:
-    nertz, waste = _top([seat.nertz] if seat.nertz else []), _top(wastes)
-    columns = tuple(map(_column, seat.columns))
-    return VisibleSeat(
-        number, framing.whole_pixel(seat.at), nertz.card if nertz else None, waste.card if waste else None, columns
-    )
+def _seat(number: int, seat: SeatArea, framing: Framing) -> VisibleSeat:
+    nertz, waste = (top.card if top else None for top in (_top([seat.nertz] if seat.nertz else []), _top(seat.waste)))
+    return VisibleSeat(number, framing.whole_pixel(seat.at), nertz, waste, tuple(map(_column, seat.columns)))
 
 
 def _column(place: Place) -> tuple[Card, ...]:

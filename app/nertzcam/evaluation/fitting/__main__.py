@@ -46,10 +46,10 @@ def fit_costs(
 def _games(paths: list[Path], hard: int, mild: int) -> Iterator[KnownGame]:
     """Seeds from 1000 up are kept for measuring."""
     yield from read_games(paths)
-    yield from (simulated(seed, 1.0, lifelike=True) for seed in range(hard))
-    yield from (
-        simulated(seed, _MILD_NOISE, lifelike=seed % 2 == 0, with_gap=seed % 3 == 0) for seed in range(200, 200 + mild)
-    )
+    for seed in range(hard):
+        yield simulated(seed, 1.0, lifelike=True)
+    for seed in range(200, 200 + mild):
+        yield simulated(seed, _MILD_NOISE, lifelike=seed % 2 == 0, with_gap=seed % 3 == 0)
 
 
 if __name__ == "__main__":

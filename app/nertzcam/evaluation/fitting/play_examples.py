@@ -12,7 +12,7 @@ from nertz_vision.inference.costs import Features
 from nertz_vision.inference.counts.groups import Row, group, used_twice
 from nertz_vision.inference.counts.outcomes import Outcome, Unknown, Vanished
 from nertz_vision.inference.counts.placements import reach_for
-from nertz_vision.inference.counts.solver import VALUES, Solver
+from nertz_vision.inference.counts.solver import VALUES
 from nertz_vision.inference.counts.unseen import OFFSETS
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.report import HandReport
@@ -27,16 +27,15 @@ _REACHES_APART = 12  # A reach has hundreds of options and few weights, so only 
 def play_examples(account: Account, seats: Sequence[int], true: TrueHand) -> Iterator[TrainingExample]:
     """`seats` has the true number of each of the account's."""
     # With the wrong call, the cards of the sort would be taken for plays that never were.
-    if account.call and abs(account.call.t - true.call_t) < NEAR_SECONDS:
+    if abs(account.found.call_t - true.call_t) < NEAR_SECONDS:
         yield from _groups(account, seats, true)
     yield from _reaches(account, seats, true)
     for draft, kind, features in HandReport(account).fouls:
         flags = true.flagged(seats[draft.seat], kind.value)
         cards = {str(DECK[card]) for card in draft.cards}
-        yield yes_or_no(
-            "foul", features, any(abs(f["t"] - draft.t) < _FLAG_SECONDS and f["card"] in cards for f in flags)
-        )
-    if account.call and not account.was_under_way:
+        was_planted = any(abs(flag["t"] - draft.t) < _FLAG_SECONDS and flag["card"] in cards for flag in flags)
+        yield yes_or_no("foul", features, was_planted)
+    if account.found.call and not account.found.was_under_way:
         yield from _unseen_plays(account, seats, true)
 
 
@@ -81,9 +80,8 @@ def _agrees(unknown: Unknown, outcome: Outcome, play: TruePlay, seats: Sequence[
     is_named = origin.card == (play.card if play.card in names else unknown.subject.card)
     said = seats[origin.seat], origin.pile or "river", "river" if outcome.scores is None else "lake", outcome.in_time
     earliest, latest = unknown.subject.when
-    is_then = (
-        earliest - NOTICED_SECONDS < play.t < latest + NOTICED_SECONDS or abs(play.t - origin.landed) < _FLAG_SECONDS
-    )
+    was_noticed = earliest - NOTICED_SECONDS < play.t < latest + NOTICED_SECONDS
+    is_then = was_noticed or abs(play.t - origin.landed) < _FLAG_SECONDS
     return is_named and is_then and said == (play.seat, play.source, play.target, play.counted)
 
 
@@ -100,7 +98,7 @@ def _reaches(account: Account, seats: Sequence[int], true: TrueHand) -> Iterator
     shoulders = account.weighing.shoulders.chances
     for placed, at, *_ in account.placements[::_REACHES_APART]:
         if isinstance(placed, LakeCard) and len(plays := true.plays_of(placed)) == 1:
-            reach = reach_for(placed, at, account.table, account.tracker.evidence.arms)
+            reach = reach_for(placed, at, account.found)
             features = {**reach.features, "an unusual shoulder": np.broadcast_to(-np.log(shoulders), reach.odds.shape)}
             is_then = abs(reach.moments - plays[0].t) < 0.3
             fits = np.outer(is_then, np.equal(seats, plays[0].seat)).repeat(shoulders.shape[1])
@@ -109,8 +107,7 @@ def _reaches(account: Account, seats: Sequence[int], true: TrueHand) -> Iterator
 
 
 def _unseen_plays(account: Account, seats: Sequence[int], true: TrueHand) -> Iterator[TrainingExample]:
-    solver = Solver(len(seats), [one.choice for one in account.groups], account.evidence)
     for seat, options in enumerate(account.unseen):
-        table = solver.table(seat)
+        table = account.without_unseen.table(seat)
         counts = (np.subtract(true.counts(seats[seat]), OFFSETS)).clip(0, VALUES[-1])
         yield choice("unseen play", options, table[*counts.T].tolist())

@@ -11,7 +11,7 @@ from nertz_vision.inference.call.choice import RUN_ON_SECONDS, CallOptions
 from nertz_vision.inference.call.phases import Phase
 from nertz_vision.inference.costs import Features
 from nertz_vision.inference.hand import HandTracker
-from nertz_vision.inference.layout.seats import SeatArea, SeatCandidate
+from nertz_vision.inference.layout.seats import SeatArea
 from nertz_vision.tracking import Span
 from nertz_vision.tracking.places import Place, tops
 from nertzcam.evaluation.fitting.regression import TrainingExample, choice, yes_or_no
@@ -25,7 +25,7 @@ class DecisionPoint(NamedTuple):
 
     t: float
     seats: Sequence[SeatArea]
-    candidates: Sequence[SeatCandidate]
+    candidates: Sequence[SeatArea]
     places: Sequence[tuple[Place, Features]]
     calls: CallOptions
 
@@ -51,9 +51,9 @@ def table_examples(points: Sequence[DecisionPoint], true: TrueHand) -> Iterator[
                 yield _call(point, seats, true)
 
 
-def _seats(candidates: Sequence[SeatCandidate], true: TrueHand) -> Iterator[TrainingExample]:
+def _seats(candidates: Sequence[SeatArea], true: TrueHand) -> Iterator[TrainingExample]:
     """One example for the candidates near each true seat, and one for all those that are near none."""
-    rivals: dict[int | None, list[SeatCandidate]] = defaultdict(list)
+    rivals: dict[int | None, list[SeatArea]] = defaultdict(list)
     for candidate in candidates:
         seat, apart = true.nearest_seat(candidate.at)
         rivals[seat if apart < SAME_SEAT else None].append(candidate)
@@ -61,20 +61,15 @@ def _seats(candidates: Sequence[SeatCandidate], true: TrueHand) -> Iterator[Trai
         rows = [one for one in some if true.nearest_seat(one.at)[1] < RIGHT_ROW]
         if near is not None and not rows:
             continue
-        piles = {one.nertz.place if one.nertz else None for one in rows}
-        shown = {pile: true.plays_shown(pile, near, "nertz") for pile in piles}
-        fits = [one in rows and shown[one.nertz.place if one.nertz else None] == max(shown.values()) for one in some]
+        shown = {pile: true.plays_shown(pile, near, "nertz") for pile in {one.nertz for one in rows}}
+        fits = [one in rows and shown[one.nertz] == max(shown.values()) for one in some]
         yield choice("seat", [*(one.features for one in some), {}], [*fits, not any(fits)])
 
 
 def _lake_places(point: DecisionPoint, true: TrueHand) -> Iterator[TrainingExample]:
     in_lake = {play.card for play in true.plays if play.target == "lake" and play.t < point.t}
     for place, features in point.places:
-        tracklets = [
-            tracklet
-            for tracklet in tops(place.tracklets)
-            if tracklet.let_go and tracklet.first < point.t and tracklet.chance > 0.8
-        ]
+        tracklets = [top for top in tops(place.tracklets) if top.let_go and top.first < point.t and top.chance > 0.8]
         cards = [(int(tracklet.chances.argmax()), Span(tracklet.since, tracklet.first)) for tracklet in tracklets]
         if sum(card not in in_lake for card, _ in cards) > len(cards) / 2:
             yield yes_or_no("lake place", features, is_true=False)

@@ -1,7 +1,6 @@
 """When cards moved, as plainly seen, with no search for what the moves were."""
 
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,20 +11,13 @@ from nertz_vision.tracking.places import Place, tops
 _LEGIBLE = 0.7
 
 
-class MoveKind(Enum):
-    """How a new top card fits the old: it `ROSE` as in the lake, or was `BUILT` down as in a river."""
-
-    ROSE = auto()
-    BUILT = auto()
-    OTHER = auto()
-
-
 class PileMove(NamedTuple):
-    """A place's top card changed to `card`, out of sight."""
+    """A place's top card changed to `card`, out of sight. It `rose` as in the lake, or was `built` as in a river."""
 
     when: Span
     card: int
-    kind: MoveKind
+    rose: bool
+    built: bool = False
 
     @property
     def t(self) -> float:
@@ -36,15 +28,12 @@ def moves(places: Iterable[Place], during: Span) -> list[PileMove]:
     found = []
     for place in places:
         rested = [top for top in tops(place.during(during)) if top.let_go and top.chance > _LEGIBLE]
-        if rested and rested[0] is place.tracklets[0] and rested[0].since > during.earliest:
-            kind = MoveKind.ROSE if rested[0].card.rank == ACE else MoveKind.OTHER
-            found.append(PileMove(Span(rested[0].since, rested[0].first), int(rested[0].chances.argmax()), kind))
+        if rested and (first := rested[0]) is place.tracklets[0] and first.since > during.earliest:
+            found.append(PileMove(Span(first.since, first.first), int(first.chances.argmax()), first.card.rank == ACE))
         for before, after in pairwise(rested):
             if (old := before.card) != (new := after.card):
-                kind = (
-                    MoveKind.ROSE if new.fits_lake(old) else MoveKind.BUILT if new.fits_river(old) else MoveKind.OTHER
-                )
-                found.append(PileMove(Span(after.since, after.first), int(after.chances.argmax()), kind))
+                when, card = Span(after.since, after.first), int(after.chances.argmax())
+                found.append(PileMove(when, card, rose=new.fits_lake(old), built=new.fits_river(old)))
     return sorted(found, key=lambda move: move.t)
 
 

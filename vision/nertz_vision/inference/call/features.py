@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nertz_vision.inference.call.activity import MoveKind, PileMove, count_begun
+from nertz_vision.inference.call.activity import PileMove, count_begun
 from nertz_vision.inference.call.choice import RUN_ON_SECONDS, STILL_SECONDS
 from nertz_vision.inference.call.shouts import Voice
 from nertz_vision.inference.costs import Features, clamp
@@ -29,7 +29,7 @@ def stopping_features(
     """Features for play having stopped at `t`, and not before. One seat may still sneak a card down, or tidy up."""
     everyone = [move for some in (*own, rises) for move in some]
     lull = t - max((move.t for move in everyone if move.when.earliest < t + 0.5), default=-math.inf)
-    built = [move for some in own for move in some if move.kind is MoveKind.BUILT]
+    built = [move for some in own for move in some if move.built]
     plays = sorted(move.t for move in (*built, *rises) if move.when.earliest < t + 1)
     before_last, last_play = [-math.inf, -math.inf, *plays][-2:]
     return {
@@ -100,7 +100,7 @@ def beside_rivals(last: LastCard | None, rivals: Sequence[LastCard]) -> tuple[La
 
 
 def empty_pile_features(
-    pile: NertzPile, last_card: LastCard | None, size: int, own: Sequence[PileMove], t: float
+    pile: NertzPile, last_card: LastCard | None, uncounted: int, own: Sequence[PileMove], t: float
 ) -> Features:
     """Features for the caller's Nertz pile having been empty at `t`."""
     last = max((move.t for move in own if move.when.earliest < t), default=-math.inf)
@@ -109,7 +109,6 @@ def empty_pile_features(
         return features | {"pile out of sight": 1, "the caller was idle": clamp(t - last - 1, 4)}
     top, wait, down = last_card
     is_bare = any(bare < t + STILL_SECONDS and filled > t + 1 for bare, filled in pile.bare)
-    uncounted = size - len({top.card for top in pile.tops if top.first < t})
     return features | {
         "pile seen empty": is_bare,
         "a Nertz card was turned up just after": any(t <= later.first < t + 1.5 for later in pile.tops),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nertz_vision.inference.call.activity import MoveKind, PileMove, count_begun, moves
+from nertz_vision.inference.call.activity import PileMove, count_begun, moves
 from nertz_vision.inference.call.choice import STILL_SECONDS, CallOption, CallOptions
 from nertz_vision.inference.call.features import (
     SURE_TOP_WEIGHT,
@@ -27,9 +27,7 @@ _STEP_SECONDS = 0.4  # The spacing of the times at which a silent call is tried.
 _LATE_PLAYS = 4  # The most lake cards that land after a call.
 
 
-def call_options(
-    evidence: Evidence, table: Sequence[SeatTracker], sizes: Sequence[int], until: float, gathered: bool
-) -> CallOptions:
+def call_options(evidence: Evidence, table: Sequence[SeatTracker], until: float, gathered: bool) -> CallOptions:
     """The calls that may have been made by `until`, which is when the cards were `gathered` if they have been."""
     since = max(until - _LONGEST_WAIT_SECONDS, evidence.layout.start)
     piles = [tracker.nertz(until) for tracker in table]
@@ -39,8 +37,8 @@ def call_options(
         return CallOptions([], no_call)
     during = Span(min(starts) - 2 * STILL_SECONDS, until)
     # People count their Nertz piles as soon as the hand is over, so only their other piles say that play goes on.
-    own = [moves((*tracker.area.columns, *tracker.waste), during) for tracker in table]
-    rises = [move for move in moves(evidence.layout.lake, during) if move.kind is MoveKind.ROSE]
+    own = [moves((*tracker.area.columns, *tracker.area.waste), during) for tracker in table]
+    rises = [move for move in moves(evidence.layout.lake, during) if move.rose]
     since = max(since, rises[-_LATE_PLAYS - 1].when.earliest - 1 if len(rises) > _LATE_PLAYS else since)
     voices = find_voices(evidence.sound, evidence.words, Span(since - _LONGEST_WAIT_SECONDS / 2, until + 1))
     grid = np.arange(since // _STEP_SECONDS + 1, until / _STEP_SECONDS) * _STEP_SECONDS
@@ -51,7 +49,7 @@ def call_options(
         # Play does not stop by going out of sight, and cards that were played out of sight cannot be counted.
         if evidence.lost_track(Span(t, until)):
             continue
-        countable = [0] * len(sizes) if evidence.lost_track(Span(0, t)) else sizes
+        was_followed = not evidence.lost_track(Span(0, t))
         if callers := [seat for seat, spans in enumerate(out) if _could_call(spans, own[seat], t, voice)]:
             common = {
                 **stopping_features(own, rises, t, until, gathered),
@@ -61,7 +59,8 @@ def call_options(
             rivals = [last for seat, last in lasts.items() if last and piles[seat].emptied < t + 1]
             for seat in callers:
                 last, was_second = beside_rivals(lasts[seat], rivals)
-                features = {**common, **empty_pile_features(piles[seat], last, countable[seat], own[seat], t)}
+                uncounted = table[seat].nertz_size - piles[seat].cards_seen(t) if was_followed else 0
+                features = {**common, **empty_pile_features(piles[seat], last, uncounted, own[seat], t)}
                 too_soon = not voice and t - STILL_SECONDS < last_shout < min(out[seat]).earliest
                 features |= joint_features(features, too_soon, until - t)
                 calls.append(CallOption(t, seat, voice, features, was_second))
@@ -81,8 +80,5 @@ def _may_be_out(pile: NertzPile, since: float, until: float) -> list[Span]:
 def _could_call(out: Sequence[Span], own: Sequence[PileMove], t: float, voice: Voice | None) -> bool:
     if not any(start < t <= end for start, end in out) or count_begun(own, t + 0.5, t + STILL_SECONDS) > 2:
         return False
-    return (
-        bool(voice)
-        or any(t - STILL_SECONDS < start for start, _ in out)
-        or count_begun(own, t - 2 * STILL_SECONDS, t) > 0
-    )
+    is_just_out = any(t - STILL_SECONDS < start for start, _ in out)
+    return bool(voice) or is_just_out or count_begun(own, t - 2 * STILL_SECONDS, t) > 0

@@ -1,11 +1,11 @@
 """Which phase a hand is in. Nothing else decides when its play ends."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from nertz_engine.cards import KING
-from nertz_vision.inference.call.activity import MoveKind, count_begun, moves
+from nertz_vision.inference.call.activity import count_begun, moves
 from nertz_vision.inference.call.choice import RUN_ON_SECONDS, STILL_SECONDS, FoundCall
 from nertz_vision.inference.deck import RANK
 from nertz_vision.inference.evidence import Evidence
@@ -122,11 +122,11 @@ class Phases:
         ]
         return len(rows_dealt(new, len(layout.seats[0].columns))) > 1
 
-    def _plays_since(self, t: float, places: Sequence[Place] | set[Place]) -> int:
+    def _plays_since(self, t: float, places: Iterable[Place]) -> int:
         """How many cards were played since `t`. Once the lake is gathered, a new pile may be part of the sort."""
         until = self._evidence.now if t >= self.gathered else min(self._evidence.now, self.gathered)
         old = [place for place in places if place.tracklets[0].first < t or self.gathered == math.inf]
-        return count_begun([move for move in moves(old, Span(t, until)) if move.kind is MoveKind.ROSE], t, until)
+        return count_begun([move for move in moves(old, Span(t, until)) if move.rose], t, until)
 
 
 def _cleared_at(place: Place) -> float:

@@ -10,7 +10,6 @@ from nertz_engine import Stall
 from nertz_vision.inference.call.activity import count_begun, moves
 from nertz_vision.inference.call.choice import STILL_SECONDS, FoundCall
 from nertz_vision.inference.evidence import Evidence
-from nertz_vision.inference.seat.nertz_pile import NertzPile
 from nertz_vision.inference.seat.tracker import SeatTracker
 from nertz_vision.sightings import LIKELY_WORD
 from nertz_vision.tracking import Span
@@ -39,27 +38,25 @@ class Stoppage(NamedTuple):
         return any(top.first < self.t < top.last - _LAIN_SECONDS for top in table[call.seat].nertz(call.t).tops[-1:])
 
 
-def find_stoppages(
-    evidence: Evidence, table: Sequence[SeatTracker], sizes: Sequence[int], new: Span
-) -> Iterator[Stoppage]:
+def find_stoppages(evidence: Evidence, table: Sequence[SeatTracker], new: Span) -> Iterator[Stoppage]:
     """The stoppages that can first be told within the span `new`, since their pause has then lasted long enough.
 
     Only the word will do: a slow table often pauses after some other cry.
     """
     for t in (word.t for word in evidence.words if word.chance > LIKELY_WORD):
         if new.earliest < t + STILL_SECONDS <= new.latest:
-            moved = moves((place for one in table for place in one.places), Span(t - STILL_SECONDS, new.latest))
+            moved = moves((place for one in table for place in one.area.places), Span(t - STILL_SECONDS, new.latest))
             before = count_begun(moved, t - _PAUSE_SECONDS, t + 1)
             after = count_begun(moved, t + _REACTED_SECONDS, t + _PAUSE_SECONDS)
-            piles = enumerate(zip((one.nertz(new.latest) for one in table), sizes, strict=True))
-            seats = tuple(seat for seat, (pile, size) in piles if _is_nearly_out(pile, size, t))
+            seats = tuple(seat for seat, tracker in enumerate(table) if _was_nearly_out(tracker, t, new.latest))
             # One stray move is allowed if the table was busy.
             if seats and after <= 1 and before > 1 + 2 * after:
                 yield Stoppage(t, seats)
 
 
-def _is_nearly_out(pile: NertzPile, size: int, t: float) -> bool:
-    return t < pile.emptied and len({top.card for top in pile.tops if top.first < t}) > size - _NEARLY_OUT
+def _was_nearly_out(seat: SeatTracker, t: float, now: float) -> bool:
+    pile = seat.nertz(now)
+    return t < pile.emptied and pile.cards_seen(t) > seat.nertz_size - _NEARLY_OUT
 
 
 def stalls(plays: Sequence[float], table: Sequence[SeatTracker], until: float, is_over: bool) -> Iterator[Stall]:
@@ -74,7 +71,7 @@ def stalls(plays: Sequence[float], table: Sequence[SeatTracker], until: float, i
 
 def _all_still(table: Sequence[SeatTracker], last_play: float) -> float:
     turns = sorted(t for one in table for t in one.stream.times[bisect_right(one.stream.times, last_play) :])
-    for turned, following in pairwise([last_play, *turns, min(tracker.settled for tracker in table)]):
+    for turned, following in pairwise([last_play, *turns, min(tracker.river.settled for tracker in table)]):
         if (t := max(turned + STILL_SECONDS, last_play + _GIVEN_UP_SECONDS)) < following:
             return t
     return math.inf

@@ -1,6 +1,6 @@
 """Gather the unknowns that compete for something that a hand has just one of, and list their joint outcomes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from nertz_engine import Pile
 from nertz_models.pose import Vector
 from nertz_vision.inference.costs import COSTS, chances_of
 from nertz_vision.inference.counts.outcomes import Outcome, Unknown
-from nertz_vision.inference.counts.solver import Choice, Counts
+from nertz_vision.inference.counts.solver import Choice
 
 PRUNING_MARGIN = 9.0
 """An outcome that costs this much more than the best is dropped."""
@@ -58,20 +58,12 @@ def group(unknowns: Sequence[Unknown], seats: int, margin: float = PRUNING_MARGI
         options[number] = [one for one in options[number] if one.cost < margin + max([0, *clashes])]
         for used in {unknown.unless, *(used for _, one in options[number] for used in (*one.uses, one.needs))} - {None}:
             linked.merge(number, users.setdefault(used, number))
-    members = defaultdict[int, list[int]](list)
-    for number in range(len(unknowns)):
-        members[linked[number]].append(number)
     groups = []
-    for numbers in members.values():
+    for numbers in map(sorted, linked.subsets()):
         some = [unknowns[number] for number in numbers]
         costs, rows, _ = zip(*_rows(some, [options[number] for number in numbers], savings, margin), strict=True)
         groups.append(Group(some, list(rows), Choice(chances_of(costs), _adds(rows, seats))))
     return groups
-
-
-def likeliest_counts(groups: Sequence[Group], seats: int) -> list[Counts]:
-    total = sum((one.choice.adds[0] for one in groups), np.zeros((seats, 2), int))
-    return [Counts(*pair) for pair in total.tolist()]
 
 
 def narrowed(outcomes: Sequence[Outcome]) -> list[Outcome]:

@@ -7,19 +7,19 @@ import numpy as np
 from scipy.special import comb
 
 from nertz_vision.inference.costs import COSTS
-from nertz_vision.inference.counts.groups import Group
 from nertz_vision.inference.counts.outcomes import Outcome, Unknown, Vanished
+from nertz_vision.inference.counts.posterior import Chosen
 from nertz_vision.inference.counts.solver import VALUES, CountTable
 from nertz_vision.inference.spreads.seat_spreads import FollowedCards, SeatSpreads
 
 _LEAST_LIKELIHOOD = 1e-6
 
 
-def followed_cards(groups: Sequence[Group], seats: int) -> list[FollowedCards]:
+def followed_cards(chosen: Sequence[Chosen], seats: int) -> list[FollowedCards]:
     lakes, played = [set[int]() for _ in range(seats)], [set[int]() for _ in range(seats)]
-    for unknown, outcome in (pair for group in groups for pair in zip(group.unknowns, group.rows[0], strict=True)):
+    for unknown, outcome, _ in chosen:
         # A card that only vanished may have been picked up with its pile.
-        if outcome and outcome.origin and outcome.in_time and not isinstance(unknown.subject, Vanished):
+        if outcome.origin and outcome.in_time and not isinstance(unknown.subject, Vanished):
             played[outcome.origin.seat].add(outcome.origin.card)
             if outcome.scores is not None:
                 lakes[outcome.scores].add(outcome.origin.card)

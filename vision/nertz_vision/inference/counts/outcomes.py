@@ -8,7 +8,7 @@ from nertz_vision.inference.costs import COSTS, Features
 from nertz_vision.inference.counts.lateness import Timings
 from nertz_vision.inference.counts.placements import Origin
 from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.seat.river import Landing
+from nertz_vision.inference.seat.river import RiverChange
 from nertz_vision.tracking import Span
 
 _COSTS = COSTS["play"]
@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
 class Unknown(NamedTuple):
     """A card in the lake, or at the seat `at`, and its outcomes. It drops out if another outcome uses its `unless`."""
 
-    subject: LakeCard | Landing | Vanished
+    subject: LakeCard | RiverChange | Vanished
     at: int | None
     outcomes: list[Outcome]
     unless: Hashable = None

@@ -1,6 +1,6 @@
 """The cards that were put down, each with where it may have come from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +8,10 @@ import numpy as np
 from nertz_engine import Pile
 from nertz_vision.inference.costs import COSTS, Features
 from nertz_vision.inference.counts.sources import Source, seen_sources, sources
+from nertz_vision.inference.findings import Findings
 from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.seat.arms import Arms, Reach, ReachOdds
-from nertz_vision.inference.seat.river import Landing
+from nertz_vision.inference.seat.arms import Reach, ReachOdds
+from nertz_vision.inference.seat.river import RiverChange
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.inference.timing import carry_cost
 from nertz_vision.tracking import Span, Tracklet
@@ -42,24 +43,23 @@ class Origin(NamedTuple):
 class Placement(NamedTuple):
     """A card that came to the lake, or to the river of the seat `at`. Its cheapest origin is first.
 
-    It `is_plain` if a seat was seen to give it up, and has a `plain_owner` if just one was.
+    It has a `plain_owner` if just one seat was seen to give it up.
     """
 
-    placed: LakeCard | Landing
+    placed: LakeCard | RiverChange
     at: int | None
     origins: list[Origin]
     reach: ReachOdds
-    is_plain: bool
     plain_owner: int | None
 
 
-def measure(placed: LakeCard | Landing, at: int | None, table: Sequence[SeatCards], arms: Arms) -> Placement:
-    reach = reach_for(placed, at, table, arms)
+def measure(placed: LakeCard | RiverChange, at: int | None, found: Findings) -> Placement:
+    table, reach = found.table, reach_for(placed, at, found)
 
     def origins_at(seats: Iterable[int], card: int) -> Iterator[Origin]:
         for seat in seats:
             landed = float(reach.moments @ reach.moment_chances(seat))
-            for source in sources(card, placed.when, landed, table[seat], arms):
+            for source in sources(card, placed.when, landed, table[seat], found.evidence.arms):
                 if source.pile or at is None:
                     yield _by_reach(card, seat, source, reach)
 
@@ -72,16 +72,16 @@ def measure(placed: LakeCard | Landing, at: int | None, table: Sequence[SeatCard
     origins.sort(key=lambda origin: origin.cost)
     origins = [origin for origin in origins if origin.cost < origins[0].cost + _PRUNING_MARGIN]
     plain = [*{origin.seat for origin in origins if origin.is_plain}]
-    return Placement(placed, at, origins, reach.odds.sum(0), bool(plain), plain[0] if len(plain) == 1 else None)
+    return Placement(placed, at, origins, reach.odds.sum(0), plain[0] if len(plain) == 1 else None)
 
 
-def reach_for(placed: LakeCard | Landing, at: int | None, table: Sequence[SeatCards], arms: Arms) -> Reach:
+def reach_for(placed: LakeCard | RiverChange, at: int | None, found: Findings) -> Reach:
     if isinstance(placed, LakeCard):
         point = placed.at
     else:
         assert at is not None
-        point = table[at].area.columns[placed.change.column].top_at(placed.when.latest)
-    return arms.reach([seat.area for seat in table], point, placed.when)
+        point = found.table[at].area.columns[placed.column].top_at(placed.when.latest)
+    return found.evidence.arms.reach([seat.area for seat in found.table], point, placed.when)
 
 
 def at_another_time(card: int, seemed: Span, possible: Span, seat: int, cards: SeatCards) -> Iterator[Origin]:
@@ -89,10 +89,9 @@ def at_another_time(card: int, seemed: Span, possible: Span, seat: int, cards: S
 
     It may have been overlooked at first, or the card under it may have been misread as it.
     """
-    shown = [one for one in cards.shown(card) if one.tracklet.first < possible.latest]
-    if not shown:
+    shown = (tracklet for _, tracklet in cards.shown(card) if tracklet.first < possible.latest)
+    if not (last := max(shown, key=lambda tracklet: tracklet.last, default=None)):
         return
-    last = max(shown, key=lambda one: one.tracklet.last).tracklet
     came = _landing(Span(last.last, min(last.gone, last.last + 2)))
     is_possible = possible.earliest < came.latest and came.earliest < possible.latest
     if is_possible and carry_cost(Span(last.last, last.gone), seemed) > 1:

@@ -19,15 +19,12 @@ class Chosen(NamedTuple):
     margin: float
 
 
-class Rival(NamedTuple):
-    """The `best` outcome of an unknown, and an `other` that would change a count."""
-
-    unknown: Unknown
-    best: Outcome
-    other: Outcome
+def likeliest(groups: Sequence[Group]) -> list[Chosen]:
+    """By the plays alone, with nothing known of any count."""
+    return [one for group in groups for one in _chosen_in(group, group.choice.chances)]
 
 
-def chosen_in(group: Group, chances: Vector) -> Iterator[Chosen]:
+def _chosen_in(group: Group, chances: Vector) -> Iterator[Chosen]:
     weights: list[float] = chances.tolist()
     best = group.rows[weights.index(max(weights))]
     for column, (unknown, outcome) in enumerate(zip(group.unknowns, best, strict=True)):
@@ -40,25 +37,25 @@ def _player(outcome: Outcome | None) -> int | None:
     return outcome.origin.seat if outcome and outcome.origin else None
 
 
-class Posterior:
+class Posterior(Solver):
     """Solves the groups together with each seat's `unseen` plays, and with any `evidence` about its counts."""
 
     def __init__(self, groups: Sequence[Group], unseen: Sequence[Choice], evidence: Mapping[int, CountTable]) -> None:
         self._groups = groups
-        self.solver = Solver(len(unseen), [*(group.choice for group in groups), *unseen], evidence)
+        super().__init__(len(unseen), [*(group.choice for group in groups), *unseen], evidence)
 
     @cached_property
     def chosen(self) -> list[Chosen]:
-        return [one for n, group in enumerate(self._groups) for one in chosen_in(group, self.solver.chances(n))]
+        return [one for n, group in enumerate(self._groups) for one in _chosen_in(group, self.chances(n))]
 
-    def main_rival(self, seat: int) -> Rival | None:
-        """The one that does most to leave a seat's counts open, if any does much."""
-        worst, doubt = None, (1 - float(self.solver.seats[seat].table.max())) / 3
+    def main_rival(self, seat: int) -> tuple[Unknown, Outcome, Outcome] | None:
+        """The unknown that does most to leave a seat's counts open, if any does much, its best outcome and a rival."""
+        worst, doubt = None, (1 - float(self.seats[seat].table.max())) / 3
         for number, (unknowns, rows, (_, adds)) in enumerate(self._groups):
-            chances = self.solver.chances(number)
+            chances = self.chances(number)
             differs = chances * (adds[:, seat] != adds[chances.argmax(), seat]).any(1)
             if differs.sum() > doubt:
                 pairs = zip(unknowns, rows[chances.argmax()], rows[differs.argmax()], strict=True)
-                rivals = (Rival(one, best, other) for one, best, other in pairs if best and other and best is not other)
+                rivals = ((one, best, other) for one, best, other in pairs if best and other and best is not other)
                 worst, doubt = next(rivals, None), differs.sum()
         return worst

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from nertz_engine import Basis, Count
 from nertz_models.pose import Vector
-from nertz_vision.inference.call.choice import FoundCall
-from nertz_vision.inference.counts.answers import Answer
 from nertz_vision.inference.counts.laid_out import spread_likelihoods
 from nertz_vision.inference.counts.solver import VALUES, CountTable, SeatChances, answered, peaked
-from nertz_vision.inference.seat.nertz_pile import NertzPile
+from nertz_vision.inference.findings import Findings
 from nertz_vision.inference.spreads.seat_spreads import SeatSpreads
 from nertz_vision.tracking import Tracklet
 
@@ -22,21 +21,22 @@ _RULED_OUT = 1e-3
 _MOST = 0.75
 
 
-class SeatCounts:
-    """One seat's lake count and Nertz count. `played` is how many cards were seen to leave a Nertz pile of `size`."""
+@dataclass(frozen=True)
+class Answer:
+    """One seat's own counts, and whether it was the first to call. None is "don't know"."""
 
-    def __init__(
-        self,
-        seat: int,
-        pile: NertzPile,
-        size: int,
-        played: int,
-        call: FoundCall | None,
-        answer: Answer,
-        spreads: SeatSpreads,
-    ) -> None:
-        self._seat, self._size, self._played, self.answer, self.spreads = seat, size, played, answer, spreads
-        call_t = call.t if call else math.inf
+    lake: int | None = None
+    nertz_left: int | None = None
+    called: bool = False
+
+
+class SeatCounts:
+    """One seat's lake count and Nertz count. `played` is how many cards were seen to leave its Nertz pile."""
+
+    def __init__(self, seat: int, found: Findings, played: int, answer: Answer, spreads: SeatSpreads) -> None:
+        pile, size = found.table[seat].nertz, found.table[seat].tracker.nertz_size
+        self._seat, self.size, self._played, self.answer, self.spreads = seat, size, played, answer, spreads
+        call, call_t = found.call, found.call_t
         taken = max((top.last for top in pile.tops), default=0)
         self.was_emptied = pile.emptied < math.inf and taken < call_t and not spreads.nertz
         nearly_all = played >= size - _MOST_UNSEEN
@@ -57,11 +57,16 @@ class SeatCounts:
         """Whether someone has counted the Nertz pile, or it is plainly empty."""
         return self.answer.nertz_left is not None or self.is_out
 
+    @property
+    def _heeded(self) -> SeatSpreads:
+        """A number that was typed overrules a spread."""
+        nertz, lake = self.spreads
+        return SeatSpreads(None if self.knows_nertz else nertz, None if self.knows_lake else lake)
+
     def likelihoods(self, *, with_spreads: bool) -> CountTable:
-        """What is known directly, as the solver takes it. A number that was typed overrules a spread."""
-        nertz, lake = self.spreads if with_spreads else SeatSpreads()
-        heeded = SeatSpreads(None if self.knows_nertz else nertz, None if self.knows_lake else lake)
-        return np.asarray(self._stated() * spread_likelihoods(heeded, self._size, self._played))
+        """What is known directly, as the solver takes it."""
+        spreads = self._heeded if with_spreads else SeatSpreads()
+        return np.asarray(self._stated() * spread_likelihoods(spreads, self.size, self._played))
 
     def lake_likelihoods(self, support: Mapping[Tracklet, float]) -> Vector:
         """With no help from the plays."""
@@ -71,20 +76,17 @@ class SeatCounts:
 
     def by_spreads_alone(self, solved: SeatChances, lake: Vector) -> SeatChances:
         """For a hand whose plays cannot be relied on. A count with no spread may then be anything."""
-        left = self._size - VALUES
+        left = self.size - VALUES
         played = (left >= 0) * (self.spreads.nertz.likelihoods[left] if self.spreads.nertz else 1 + solved.table.sum(0))
         return SeatChances(np.outer(lake if self.spreads.lake else 1 + solved.table.sum(1), played))
 
     def is_contradicted(self, solved: SeatChances) -> bool:
         """Whether a spread shows plainly more cards than the hand leaves room for."""
-        (nertz, lake), most = self.spreads, (self.left(solved.fewest.played), solved.most.lake)
-        shown = (None if self.knows_nertz else nertz, None if self.knows_lake else lake)
-        return any(
-            one and one.likelihoods[: count + 1].max() < _RULED_OUT for one, count in zip(shown, most, strict=True)
-        )
+        limits = zip(self._heeded, (self.left(solved.fewest.played), solved.most.lake), strict=True)
+        return any(spread and spread.likelihoods[: most + 1].max() < _RULED_OUT for spread, most in limits)
 
     def left(self, played: int) -> int:
-        return max(self._size - played, 0)
+        return max(self.size - played, 0)
 
     def chances(self, solved: SeatChances) -> SeatChances:
         """With no doubt left in a count that is known, whatever the plays add up to."""
@@ -117,7 +119,7 @@ class SeatCounts:
         return Basis.LAID_OUT if shows_most else Basis.FOLLOWED
 
     def _stated(self) -> CountTable:
-        lake, left, size = self.answer.lake, self.answer.nertz_left, self._size
+        lake, left, size = self.answer.lake, self.answer.nertz_left, self.size
         if left is not None:
             return answered(lake, max(size - left, 0))
         if self.is_out:

@@ -40,14 +40,14 @@ def sources(card: int, came: Span, landed: float, seat: SeatCards, arms: Arms) -
     """`landed` is the likeliest moment within `came`, if the card was this seat's."""
     found = seen_sources(card, came, seat)
     in_river = [] if any(source.pile is None for source in found) else [Source(None, None, {"river card unseen": 1})]
-    waste = [faces(place.during(_around(came))) for place in seat.tracker.waste]
+    waste = [faces(place.during(_around(came))) for place in seat.area.waste]
     return [*found, *in_river, _unseen_nertz(landed, seat, arms), _unseen_waste(landed, waste, arms)]
 
 
 def seen_sources(card: int, came: Span, seat: SeatCards) -> list[Source]:
     waste, columns = (
         [tracklet for place in places for tracklet in faces(place.during(_around(came)))]
-        for places in (seat.tracker.waste, seat.area.columns)
+        for places in (seat.area.waste, seat.area.columns)
     )
     return [*_nertz_tops(card, came, seat.nertz.tops), *_seen_on_waste(card, came, waste), *_river(card, came, columns)]
 
@@ -84,19 +84,16 @@ def _unseen_nertz(landed: float, seat: SeatCards, arms: Arms) -> Source:
         "unseen Nertz card, pile empty": seat.nertz.emptied < lifted.earliest,
     }
     recent = place.during(Span(lifted.earliest - _AROUND_SECONDS, landed))
+    backs = [tracklet.first for tracklet in recent if not tracklet.face_up]
     if before := [top for top in tops(recent) if top.first < lifted.earliest + 0.4]:
         last = max(top.last for top in before)
         features |= {
             "unseen Nertz card, last one stayed": last > landed,
             "unseen Nertz card, last one stayed long": clamp(last - landed - 1, 3),
             "unseen Nertz card, too quick": clamp(last + 2.5 - landed, 2),
-            "unseen Nertz card, back showed before": any(
-                not back.face_up and last - 0.5 < back.first < lifted.latest for back in recent
-            ),
+            "unseen Nertz card, back showed before": any(last - 0.5 < t < lifted.latest for t in backs),
         }
-    features["unseen Nertz card, back showed after"] = any(
-        not back.face_up and lifted.earliest < back.first for back in recent
-    )
+    features["unseen Nertz card, back showed after"] = any(lifted.earliest < t for t in backs)
     return Source(Pile.NERTZ, at, features)
 
 
@@ -105,9 +102,7 @@ def _seen_on_waste(card: int, came: Span, waste: Sequence[Tracklet]) -> Iterator
         cost = carry_cost(Span(tracklet.last, tracklet.gone), came) - float(tracklet.log_chances[card])
         return cost if tracklet.whole else cost + 2
 
-    shown = [
-        tracklet for tracklet in waste if tracklet.first < came.latest and -tracklet.log_chances[card] < _WORST_MISREAD
-    ]
+    shown = [face for face in waste if face.first < came.latest and -face.log_chances[card] < _WORST_MISREAD]
     if tracklet := min(shown, key=rough_cost, default=None):
         features = {
             "waste card": 1,

@@ -6,11 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from nertz_vision.inference.call.choice import FoundCall
 from nertz_vision.inference.costs import COSTS, Features, chances_of, clamp
 from nertz_vision.inference.counts.solver import Choice, Counts
-from nertz_vision.inference.evidence import Evidence
-from nertz_vision.inference.seat.tracker import SeatCards
+from nertz_vision.inference.findings import Findings
 from nertz_vision.tracking import Span
 
 OFFSETS = [Counts(*pair) for pair in product(range(-3, 4), repeat=2)]
@@ -19,27 +17,20 @@ _CLEAR_SEAT = 5.0
 _SLIGHT_DOUBT = 0.01
 
 
-def unseen_options(
-    table: Sequence[SeatCards],
-    doubts: Sequence[float],
-    proofs: Sequence[float],
-    evidence: Evidence,
-    played: Span,
-    call: FoundCall | None,
-) -> list[list[Features]]:
+def unseen_options(found: Findings, doubts: Sequence[float], proofs: Sequence[float]) -> list[list[Features]]:
     """For each seat, features for its true counts being each of the `OFFSETS` more than its plays add up to.
 
     `doubts` are as the solver gives them. What hides one play wholly also leaves others half seen, so an unseen play is
     likelier where several cards have rivals. `proofs` has what each seat's spread costs a count that is one lower.
     """
-    other_call = call.chance_of_another_time if call else 0
+    end, other_call = found.played.latest, found.call.chance_of_another_time if found.call else 0
     of_all = {
-        "several cards have rivals": math.log1p(sum(sorted(doubts)[:-1]) / len(table) / _SLIGHT_DOUBT),
-        "the end went unwatched": clamp(evidence.unwatched(Span(played.latest - 2, played.latest + 5)), 2),
+        "several cards have rivals": math.log1p(sum(sorted(doubts)[:-1]) / len(found.table) / _SLIGHT_DOUBT),
+        "the end went unwatched": clamp(found.evidence.unwatched(Span(end - 2, end + 5)), 2),
         "the call may have come at another time": math.log1p(other_call / _SLIGHT_DOUBT),
     }
     options = []
-    for seat, proof in zip(table, proofs, strict=True):
+    for seat, proof in zip(found.table, proofs, strict=True):
         either = {**of_all, "the seat's layout is in doubt": clamp(1 - seat.area.margin / _CLEAR_SEAT, 1)}
         options.append([_features(offset, either, not seat.nertz.tops, proof) for offset in OFFSETS])
     return options

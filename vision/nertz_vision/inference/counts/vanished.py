@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from nertz_engine import Pile
 from nertz_vision.inference.costs import Features, clamp
 from nertz_vision.inference.counts.hindsight import weight_of
-from nertz_vision.inference.counts.lateness import Lateness, Timings
+from nertz_vision.inference.counts.lateness import Timings, chance_in_time
 from nertz_vision.inference.counts.outcomes import Unknown, Vanished, departure, not_played, played
 from nertz_vision.inference.counts.placements import Origin, Placement
 from nertz_vision.inference.deck import ACES
+from nertz_vision.inference.findings import Findings
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.tracking import Span, Tracklet
@@ -20,13 +21,9 @@ _BURN_SECONDS = 4.0
 _RESTED = 5.0  # The weight of a top that lay there for a while.
 
 
-def vanished(
-    table: Sequence[SeatCards],
-    lake: Sequence[LakeCard],
-    placements: Sequence[Placement],
-    lateness: Lateness,
-) -> Iterator[Unknown]:
+def vanished(placements: Sequence[Placement], found: Findings) -> Iterator[Unknown]:
     """Only those that may have been played in time. People pick up their cards once the hand is called."""
+    table = found.table
     placed = {origin.seen for placement in placements for origin in placement.origins if origin.is_plain}
     lost = [
         (seat, top.left.earliest)
@@ -35,36 +32,31 @@ def vanished(
         if top.left and top.weight > _RESTED and top.tracklets[0] not in placed
     ]
     for seat, cards in enumerate(table):
-        context = cards, lake, lateness
         for number, top in enumerate(cards.nertz.tops):
             if top.left:
                 burned = {other for other, t in lost if other != seat and abs(t - top.last) < _BURN_SECONDS}
                 false = {**_as_misread(number, cards), "burned with the table": len(burned) / (len(table) - 1)}
-                yield _unknown(_origin(top.card, seat, Pile.NERTZ, top.tracklets[0], top.left), false, *context)
+                yield _unknown(Vanished(top.card, top.left), seat, Pile.NERTZ, top.tracklets[0], false, found)
         for card, river_card in cards.river.cards.items():
             if left := river_card.left:
-                yield _unknown(_origin(card, seat, None, None, left), {"false river card": 1}, *context)
+                yield _unknown(Vanished(card, left), seat, None, None, {"false river card": 1}, found)
         for ace, shown in cards.aces_last_on_waste():
-            origin = _origin(ace, seat, Pile.WASTE, shown, Span(shown.last, shown.gone))
-            yield _unknown(origin, {"false ace": 1}, *context)
-
-
-def _origin(card: int, seat: int, pile: Pile | None, seen: Tracklet | None, left: Span) -> Origin:
-    landed = min(left.latest + _CARRY_SECONDS / 2, left.earliest + _CARRY_SECONDS)
-    return Origin(card, seat, pile, seen, left, is_plain=False, landed=landed, features={}, cost=0)
+            gone = Vanished(ace, Span(shown.last, shown.gone))
+            yield _unknown(gone, seat, Pile.WASTE, shown, {"false ace": 1}, found)
 
 
 def _unknown(
-    origin: Origin, false: Features, cards: SeatCards, lake: Sequence[LakeCard], lateness: Lateness
+    gone: Vanished, seat: int, pile: Pile | None, seen: Tracklet | None, false: Features, found: Findings
 ) -> Unknown:
-    assert origin.left
-    gone, chance = Vanished(origin.card, origin.left), lateness.chance_in_time(origin)
+    landed = min(gone.when.latest + _CARRY_SECONDS / 2, gone.when.earliest + _CARRY_SECONDS)
+    origin = Origin(gone.card, seat, pile, seen, gone.when, is_plain=False, landed=landed, features={}, cost=0)
+    cards, chance = found.table[seat], chance_in_time(origin, found)
     outcomes = [not_played({**false, "picked up at the call": 1 - chance, "held at the call": chance < 1})]
     if chance:
         timings: Timings = [(True, {"unseen, though the call came first": -math.log(chance)})]
-        outcomes += played(origin, origin.seat, _to_lake(gone, cards, lake, lateness.call_t + 1), timings)
-        outcomes += played(origin, None, _to_river(gone, cards), timings) if origin.pile is Pile.NERTZ else ()
-    return Unknown(gone, origin.seat, outcomes, departure(origin))
+        outcomes += played(origin, seat, _to_lake(gone, cards, found.lake, found.call_t + 1), timings)
+        outcomes += played(origin, None, _to_river(gone, cards), timings) if pile is Pile.NERTZ else ()
+    return Unknown(gone, seat, outcomes, departure(origin))
 
 
 def _as_misread(number: int, cards: SeatCards) -> Features:
@@ -73,7 +65,7 @@ def _as_misread(number: int, cards: SeatCards) -> Features:
     top, before, after = pile[number], pile[max(number - 1, 0) : number], pile[number + 1 : number + 2]
     with_no_back = [other for other in before if not other.backs] + [other for other in after if not top.backs]
     likeness = [max(top.log_chances[other.card], other.log_chances[top.card]) for other in with_no_back]
-    others = (one for other in (*before, *after) for one in other.tracklets if one.whole)
+    stayed = (one for other in (*before, *after) for one in other.tracklets if one.whole and one.last > top.last + 0.5)
     in_river = cards.river.cards.get(top.card)
     return {
         "false top": 1,
@@ -83,9 +75,7 @@ def _as_misread(number: int, cards: SeatCards) -> Features:
         "false top, but the table showed": top.last_tracklet.left_bare,
         "false top, unclear": -float(top.log_chances[top.card]),
         "false top, like its neighbour": clamp(_FAINTEST_READ + float(max(likeness, default=-99)), 5),
-        "false top, over one that stayed": any(
-            one.first < top.last + 0.1 and top.last + 0.5 < one.last for one in others
-        ),
+        "false top, over one that stayed": any(one.first < top.last + 0.1 for one in stayed),
         "false top, on top at another time": sum(other.card == top.card for other in pile) > 1,
         "false top, seen in the stream": clamp(cards.tracker.stream.seen[top.card], 8),
         "false top, in the river before": in_river is not None and in_river.came.latest < top.first,
@@ -93,7 +83,7 @@ def _as_misread(number: int, cards: SeatCards) -> Features:
 
 
 def _to_river(gone: Vanished, cards: SeatCards) -> Features:
-    later = [one for pile, one in cards.shown(gone.card) if pile is None and one.first > gone.when.earliest]
+    later = [one for one in cards.shown_in_river(gone.card) if one.first > gone.when.earliest]
     return {
         "unseen to the river": 1,
         "unseen to the river, and seen there later": clamp(weight_of(gone.card, later), 6),

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from nertz_engine.cards import ACE, KING
-from nertz_vision.inference.beam import CONSEQUENCE_SECONDS, Beam
+from nertz_vision.inference.beam import Beam
 from nertz_vision.inference.costs import COSTS
 from nertz_vision.inference.deck import RANK, lake_run
 from nertz_vision.inference.lake.piles import LakeCard, TrackedPile
@@ -25,10 +26,6 @@ class _PileState(NamedTuple):
     cards: tuple[int, ...]
     due: int  # What the top card would be if every card played had been right.
 
-    @property
-    def wrong(self) -> bool:
-        return self.cards[-1] != self.due
-
 
 class _PileSeen(NamedTuple):
     """Pile number `pile` was seen to hold `cards`. It is a `foul` if a wrong card has just been put on top."""
@@ -43,61 +40,41 @@ _Lake = tuple[_PileState, ...]
 _Option = tuple[_Lake, float, Sequence[_PileSeen]]
 
 
-class LakeSearch:
-    """A beam search over the lake's piles. Cards that showed before `found_by` may have lain there from the start."""
+def lake_search(found_by: float) -> Beam[_Lake, LakeStep, _PileSeen, tuple[TrackedPile, ...]]:
+    """Cards that showed before `found_by` may have lain there from the start."""
+    return Beam((), partial(_options, found_by), (), _fold, _fouls)
 
-    def __init__(self, found_by: float) -> None:
-        self._found_by = found_by
-        self.beam = Beam[_Lake, LakeStep, _PileSeen, tuple[TrackedPile, ...]]((), self._options, (), _fold)
-        self._margins: dict[Span, float] = {}
 
-    def settle(self, steps: Sequence[LakeStep], until: float) -> None:
-        self.beam.settle(steps, until)
-        for card in (card for pile in self.beam.likeliest() for card in pile.cards if card.wrong):
-            if card.when.latest < until - CONSEQUENCE_SECONDS:
-                self._margins[card.when] = self.margin(card, (), until)
-
-    def margin(self, wrong: LakeCard, recent: Sequence[LakeStep], until: float) -> float:
-        """How much more the best hypothesis costs in which no wrong card came at about that time."""
-        if wrong.when in self._margins:
-            return self._margins[wrong.when]
-        when = Span(wrong.when.earliest - 1, wrong.when.latest + 3)
-        return self.beam.margin(when, lambda seen: seen.foul and seen.step.t < when.latest, recent, until)
-
-    def _options(self, lake: _Lake, step: LakeStep) -> Iterator[_Option]:
-        here = [n for n, pile in enumerate(lake) if pile.place is step.place and RANK[pile.due] != KING]
-        if not (tracklet := step.tracklet):
-            # Only a finished pile is turned down or taken away, and its king may never have been in sight.
-            # A wrong card in the king's place does not finish it: whoever turns a pile down has looked at its top.
-            is_early = any(pile.place is step.place and RANK[pile.cards[-1]] != KING for pile in lake)
-            yield lake, _COSTS["cleared early"] if is_early else 0, ()
-            yield from (_finished(lake, number, step) for number in here)
-            return
-        yield (
-            lake,
-            (tracklet.weight if here else min(tracklet.weight, _COSTS["ignored where no pile lies"]))
-            + min(step.misreads),
-            (),
-        )
-        for number, pile in enumerate(lake):
-            if (reach := step.reaches.get(pile.place, math.inf)) < math.inf:
-                for after, cost, foul in _changes(pile, step, tracklet):
-                    yield _changed(lake, number, after, step, reach + cost, foul)
-        for card in step.names if tracklet.whole else ():
-            pile = _PileState(step.place, lake_run(None, card), card)
-            was_there = tracklet.since == 0 and tracklet.first < self._found_by
-            cost = step.misreads[card] + (_COSTS["play"] if was_there else _cost(pile.cards, step))
-            yield _changed(lake, len(lake), pile, step, cost + (_COSTS["two piles touch"] if here else 0))
-            for number in here if RANK[card] == ACE else ():
-                finished, first, seen = _finished(lake, number, replace(step, tracklet=None))
-                begun, then, more = _changed(finished, len(lake), pile, step, cost)
-                yield begun, first + then + _COSTS["swapped unseen"], (*seen, *more)
+def _options(found_by: float, lake: _Lake, step: LakeStep) -> Iterator[_Option]:
+    here = [n for n, pile in enumerate(lake) if pile.place is step.place and RANK[pile.due] != KING]
+    if not (tracklet := step.tracklet):
+        # Only a finished pile is turned down or taken away, and its king may never have been in sight.
+        # A wrong card in the king's place does not finish it: whoever turns a pile down has looked at its top.
+        is_early = any(pile.place is step.place and RANK[pile.cards[-1]] != KING for pile in lake)
+        yield lake, _COSTS["cleared early"] if is_early else 0, ()
+        yield from (_finished(lake, number, step) for number in here)
+        return
+    ignoring = tracklet.weight if here else min(tracklet.weight, _COSTS["ignored where no pile lies"])
+    yield lake, ignoring + min(step.misreads), ()
+    for number, pile in enumerate(lake):
+        if (reach := step.reaches.get(pile.place, math.inf)) < math.inf:
+            for after, cost, foul in _changes(pile, step, tracklet):
+                yield _changed(lake, number, after, step, reach + cost, foul)
+    for card in step.names if tracklet.whole else ():
+        pile = _PileState(step.place, lake_run(None, card), card)
+        was_there = tracklet.since == 0 and tracklet.first < found_by
+        cost = step.misreads[card] + (_COSTS["play"] if was_there else _cost(pile.cards, step))
+        yield _changed(lake, len(lake), pile, step, cost + (_COSTS["two piles touch"] if here else 0))
+        for number in here if RANK[card] == ACE else ():
+            finished, first, seen = _finished(lake, number, replace(step, tracklet=None))
+            begun, then, more = _changed(finished, len(lake), pile, step, cost)
+            yield begun, first + then + _COSTS["swapped unseen"], (*seen, *more)
 
 
 def _changes(pile: _PileState, step: LakeStep, tracklet: Tracklet) -> Iterator[tuple[_PileState, float, bool]]:
     """Each way in which the pile could have come to show the tracklet, with its cost and whether it is a foul."""
     showing = pile.cards[-1:] if tracklet.whole and not step.beneath else pile.cards
-    misreads = step.misreads
+    misreads, is_wrong = step.misreads, pile.cards[-1] != pile.due
     moved = tracklet.whole and pile.place is not step.place
     yield pile._replace(place=step.place) if moved else pile, min([misreads[card] for card in showing]), False
     # With no hand in the way, a new card would show whole. An unclear index is mostly a false detection.
@@ -105,14 +82,14 @@ def _changes(pile: _PileState, step: LakeStep, tracklet: Tracklet) -> Iterator[t
         return
     following = [] if RANK[pile.due] == KING else [pile.due + 1]
     for card in {*step.names, *following}:
-        runs = [run for top in {pile.due, pile.cards[-1], pile.due - pile.wrong} if (run := lake_run(top, card))]
+        runs = [run for top in {pile.due, pile.cards[-1], pile.due - is_wrong} if (run := lake_run(top, card))]
         if cards := min(runs, key=len, default=()):
             yield _PileState(step.place, pile.cards + cards, card), misreads[card] + _cost(cards, step), False
         # A few skipped ranks are left to the search for owners, which knows better whether anyone had them.
         if not tracklet.whole or moved or 0 < len(cards) <= _LONGEST_SKIP:
             continue
         if pile.cards[-2:-1] == (card,):
-            cost = _COSTS["wrong card taken back" if pile.wrong else "right card taken back"]
+            cost = _COSTS["wrong card taken back" if is_wrong else "right card taken back"]
             yield _PileState(step.place, pile.cards[:-1], card), misreads[card] + cost, False
         elif following and card != pile.cards[-1]:
             cost = _COSTS["wrong card, over one that stayed" if step.beneath else "wrong card"] + step.play_costs[card]
@@ -170,3 +147,7 @@ def _seen_again(card: LakeCard, tracklet: Tracklet, chance: float) -> LakeCard:
         peeps_out=card.peeps_out or (not tracklet.whole and tracklet.let_go and chance > _CLEAR_INDEX),
         tracklet=tracklet if is_best else card.tracklet,
     )
+
+
+def _fouls(piles: Sequence[TrackedPile]) -> list[Span]:
+    return [card.when for pile in piles for card in pile.cards if card.wrong]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,18 +26,15 @@ class LakeStep:
     `names` are the likeliest cards. `reaches` has the cost of this being the pile that lay at each place nearby.
     """
 
+    t: float
     place: Place
     when: Span
     tracklet: Tracklet | None
     play_costs: list[float]
-    reaches: dict[Place, float]
     misreads: Sequence[float] = ()
     names: Sequence[int] = ()
     beneath: bool = False  # An earlier card still shows, so this one may be peeping out from under it.
-
-    @property
-    def t(self) -> float:
-        return self.when.latest
+    reaches: dict[Place, float] = field(default_factory=dict)
 
 
 def lake_steps(tracklets: dict[Place, list[Tracklet]], seats_showed: Visibility, during: Span) -> list[LakeStep]:
@@ -64,12 +61,12 @@ def _place_steps(place: Place, tracklets: list[Tracklet], seats_showed: Visibili
                 top is not tracklet and top.first <= tracklet.first < top.last - _OVERLAP_SECONDS for top in whole
             )
             misreads = (-tracklet.log_chances).tolist()
-            yield LakeStep(place, when, tracklet, play_costs(when), {}, misreads, names, beneath)
+            yield LakeStep(tracklet.first, place, when, tracklet, play_costs(when), misreads, names, beneath)
     backs = [tracklet.first for tracklet in tracklets if not tracklet.face_up and tracklet.weight > 5]
     for t in [bare for bare, filled in bare_spans(tracklets) if filled > bare + 2] + backs[:1]:
         last = max((tracklet.last for tracklet in whole if tracklet.first < t), default=t)
         if during.earliest < t <= during.latest and last < t:
-            yield LakeStep(place, Span(last, t), None, play_costs(Span(last, t)), {})
+            yield LakeStep(t, place, Span(last, t), None, play_costs(Span(last, t)))
 
 
 def _was_held_over(tracklet: Tracklet, tops: Sequence[Tracklet]) -> bool:

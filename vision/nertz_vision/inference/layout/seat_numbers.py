@@ -37,19 +37,16 @@ def number_seats(
     seats: Sequence[SeatArea], framing: Framing, known_seats: Sequence[KnownSeat]
 ) -> tuple[list[int], list[KnownSeat]]:
     """The seats' numbers, and the known seats after this hand. New ones go clockwise from the foot of the picture."""
-    backs = [_back(seat) for seat in seats]
-    costs = [
-        [_cost(known, seat, back, framing) for known in known_seats] for seat, back in zip(seats, backs, strict=True)
-    ]
-    numbers = assign(costs, limit=_NEWCOMER)
+    backs = {seat: _back(seat) for seat in seats}
+    numbers = assign([[_cost(known, seat, backs[seat], framing) for known in known_seats] for seat in seats], _NEWCOMER)
     known_seats = list(known_seats)
     bearings = np.array([np.arctan2(*((seat.at - framing.middle) * (-1, 1))) for seat in seats])
     for index in np.argsort((bearings + np.pi / 2.5) % (2 * np.pi)).tolist():
-        if numbers.setdefault(index, len(known_seats)) == len(known_seats):
-            known_seats.append(KnownSeat(framing.whole_pixel(seats[index].at)))
-        known = known_seats[numbers[index]]
-        back = known.back if backs[index] is None else backs[index]
-        known_seats[numbers[index]] = KnownSeat(known.pixel, seats[index].at, back)
+        seat = seats[index]
+        if (number := numbers.setdefault(index, len(known_seats))) == len(known_seats):
+            known_seats.append(KnownSeat(framing.whole_pixel(seat.at)))
+        known = known_seats[number]
+        known_seats[number] = KnownSeat(known.pixel, seat.at, known.back if backs[seat] is None else backs[seat])
     return [numbers[index] for index in range(len(seats))], known_seats
 
 

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,23 +22,29 @@ _PAST_NERTZ = 1.4
 _HYSTERESIS = 1.0  # The advantage of a seat that is already followed, so that near ties do not flicker.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class SeatArea:
-    """Where one player's piles lie.
+    """One reading of some places as a player's piles. It is believed if the cost of its `features` is negative.
 
-    `at` is the middle of the row, and `outward` the unit vector from there to its player. `margin` is how much more the
-    best other reading of its piles costs.
+    `at` is the middle of the row, and `outward` the unit vector from there to its player. Once it is believed, `margin`
+    is how much more the best other reading of its piles costs, and `waste` has the other places that it has used.
     """
 
     columns: tuple[Place, ...]
     nertz: Place | None
     at: Vector
     outward: Vector
-    margin: float
+    features: Features
+    margin: float = 0.0
+    waste: Sequence[Place] = ()
 
     @property
     def dealt(self) -> tuple[Place, ...]:
         return (*self.columns, self.nertz) if self.nertz else self.columns
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return (*self.dealt, *self.waste)
 
     @property
     def along(self) -> Vector:
@@ -57,19 +62,6 @@ class SeatArea:
         return math.hypot(beyond * (_PAST_NERTZ if is_past_nertz else 1), outward)
 
 
-class SeatCandidate(NamedTuple):
-    """One reading of some places as a seat. It is believed if its cost is negative."""
-
-    columns: tuple[PlaceUsage, ...]
-    nertz: PlaceUsage | None
-    at: Vector
-    features: Features
-
-    @property
-    def places(self) -> tuple[Place, ...]:
-        return tuple(usage.place for usage in (*self.columns, self.nertz) if usage)
-
-
 def rows_dealt(lying: Sequence[Tracklet], columns: int) -> list[list[Tracklet]]:
     """The rows that lie on the table, one for each seat that has one."""
     faces = [tracklet for tracklet in lying if tracklet.face_up]
@@ -81,49 +73,41 @@ def rows_dealt(lying: Sequence[Tracklet], columns: int) -> list[list[Tracklet]]:
     return list(found.values())
 
 
-def candidates(usages: Sequence[PlaceUsage], columns: int, playing: float) -> Iterator[SeatCandidate]:
-    """Each row, with each Nertz pile near it or with none. `playing` is when play began."""
+def candidates(usages: Sequence[PlaceUsage], columns: int, playing: float) -> Iterator[SeatArea]:
+    """Each row, with each Nertz pile near it or with none. It may face either way. `playing` is when play began."""
     dealt = [one for one in usages if one.dealt and not one.only_rises]
     for numbers in rows([one.dealt_pose for one in dealt], columns, choices=2):
-        row = tuple(dealt[n] for n in numbers)
-        poses = [one.dealt_pose for one in row]
-        at = np.mean([pose.centre for pose in poses], axis=0)
-        features = _as_row(row, playing)
-        yield SeatCandidate(row, None, at, {**features, "no Nertz pile": 1})
+        row = [dealt[n] for n in numbers]
+        places, poses = tuple(one.place for one in row), [one.dealt_pose for one in row]
+        at, (x, y) = np.mean([pose.centre for pose in poses], axis=0), poses[-1].centre - poses[0].centre
+        normal, features = np.array([-y, x]) / math.hypot(x, y), _as_row(row, playing)
+        yield SeatArea(places, None, at, normal, {**features, "no Nertz pile": 1})
         for pile in dealt:
             end = min(poses[0], poses[-1], key=lambda pose: math.dist(pose.centre, pile.dealt_pose.centre))
             if pile not in row and math.dist(end.centre, pile.dealt_pose.centre) < _NERTZ_REACH:
-                yield SeatCandidate(row, pile, at, {**features, **_as_nertz(pile, end, row, at)})
+                yield SeatArea(places, pile.place, at, normal, {**features, **_as_nertz(pile, end, row, at)})
 
 
-def choose_seats(among: Sequence[SeatCandidate], so_far: Sequence[SeatArea], middle: Vector) -> list[SeatArea]:
-    """The cheapest candidates that do not overlap.
+def choose_seats(among: Sequence[SeatArea], so_far: Sequence[SeatArea], middle: Vector) -> list[SeatArea]:
+    """The cheapest candidates that do not overlap, turned to face the lake.
 
     `middle` is that of the picture, which says where the lake is when everyone sits on one side.
     """
     followed = {seat.dealt for seat in so_far}
-    costs = [_COSTS.of(one.features) - (_HYSTERESIS if one.places in followed else 0) for one in among]
-    chosen: list[tuple[SeatCandidate, float]] = []
-    ranked = sorted(zip(costs, among, strict=True), key=lambda pair: pair[0])
-    for cost, one in ranked:
-        if cost < 0 and not any(_clash(one, other) for other, _ in chosen):
-            rivals = (more for more, other in ranked if other is not one and _clash(one, other))
-            chosen.append((one, min(next(rivals, 0), 0) - cost))
-    lake = np.mean([middle, *(one.at for one, _ in chosen)], axis=0)
-    seats = [_seat(one, margin, lake) for one, margin in chosen]
+    costs = {one: _COSTS.of(one.features) - (_HYSTERESIS if one.dealt in followed else 0) for one in among}
+    ranked, seats = sorted(costs, key=costs.__getitem__), list[SeatArea]()
+    for one in ranked:
+        if costs[one] < 0 and not any(_clash(one, seat) for seat in seats):
+            rivals = (costs[other] for other in ranked if other is not one and _clash(one, other))
+            seats.append(replace(one, margin=min(next(rivals, 0), 0) - costs[one]))
+    lake = np.mean([middle, *(seat.at for seat in seats)], axis=0)
+    for seat in seats:
+        seat.outward = seat.outward * math.copysign(1, seat.outward @ (seat.at - lake))
     return sorted(seats, key=lambda seat: seat.columns[0].tracklets[0].at)
 
 
-def _clash(one: SeatCandidate, other: SeatCandidate) -> bool:
-    return math.dist(one.at, other.at) < len(one.columns) or not set(one.places).isdisjoint(other.places)
-
-
-def _seat(chosen: SeatCandidate, margin: float, lake: Vector) -> SeatArea:
-    x, y = chosen.columns[-1].dealt_pose.centre - chosen.columns[0].dealt_pose.centre
-    normal = np.array([-y, x]) / math.hypot(x, y)
-    outward = normal * math.copysign(1, normal @ (chosen.at - lake))
-    columns = tuple(usage.place for usage in chosen.columns)
-    return SeatArea(columns, chosen.nertz.place if chosen.nertz else None, chosen.at, outward, margin)
+def _clash(one: SeatArea, other: SeatArea) -> bool:
+    return math.dist(one.at, other.at) < len(one.columns) or not set(one.dealt).isdisjoint(other.dealt)
 
 
 def _as_row(row: Sequence[PlaceUsage], playing: float) -> Features:
@@ -142,7 +126,7 @@ def _as_row(row: Sequence[PlaceUsage], playing: float) -> Features:
         "a dealt card only paused": sum(clamp(5 - tracklet.weight, 3) for tracklet in dealt),
     }
     for one in row:
-        for name, amount in one.as_column().items():
+        for name, amount in one.signs(_COSTS, "column ").items():
             features[name] = features.get(name, 0) + amount
     return features
 
@@ -154,15 +138,14 @@ def _as_nertz(pile: PlaceUsage, end: Pose, row: Sequence[PlaceUsage], middle: Ve
     pitch = math.dist(end.centre, middle) * 2 / (len(row) - 1)
     beyond = math.dist(pile.dealt_pose.centre, middle) > math.dist(end.centre, middle)
     seconds_apart = abs(pile.dealt.first - _dealt_at(row)) if pile.dealt.since > 0 else 0
-    backs_first = not pile.place.tracklets[0].face_up
     return {
-        **pile.as_nertz(),
+        **pile.signs(_COSTS, "Nertz pile "),
         "Nertz pile far to the side": clamp(abs(across) - 2, 2),
         "Nertz pile set apart": clamp(abs(across) - pitch, 0.3),
         "Nertz pile out of line": clamp(abs(along), 1.5),
         "Nertz pile far out of line": clamp(abs(along) - 1.5, 2),
         "Nertz pile not beyond the row": not beyond or abs(across) < 0.8,
-        "Nertz pile dealt face down": backs_first,
+        "Nertz pile dealt face down": not pile.place.tracklets[0].face_up,
         "Nertz pile dealt at another time": math.log1p(seconds_apart),
         "Nertz pile only paused": clamp(5 - pile.dealt.weight, 3),
     }

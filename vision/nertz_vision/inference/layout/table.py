@@ -7,10 +7,10 @@ from statistics import median
 from nertz_engine.cards import ACE
 from nertz_models.pose import Vector
 from nertz_vision.inference.costs import COSTS, Features, clamp
-from nertz_vision.inference.layout.seats import SeatArea, SeatCandidate, candidates, choose_seats
-from nertz_vision.inference.layout.usage import PlaceUsage
+from nertz_vision.inference.layout.seats import SeatArea, candidates, choose_seats
+from nertz_vision.inference.layout.usage import DEAL_TRACKLETS, PlaceUsage
 from nertz_vision.tracking import Tracklet
-from nertz_vision.tracking.places import Place, place_all
+from nertz_vision.tracking.places import Place, place_all, tops
 
 _COSTS = COSTS["lake place"]
 # In card widths.
@@ -34,8 +34,6 @@ class TableLayout:
         self.places: list[Place] = []
         self.seats: list[SeatArea] = []
         self.lake: list[Place] = []
-        self.wastes: list[list[Place]] = []
-        """For each seat, the other places that it has used."""
         self.playing, self.start = math.inf, 0.0
         self._usages: dict[Place, PlaceUsage] = {}
         self._roles: dict[Place, int | None] = {}
@@ -48,7 +46,7 @@ class TableLayout:
     def usage(self, place: Place) -> PlaceUsage:
         return self._usages.get(place) or self._usages.setdefault(place, PlaceUsage(place))
 
-    def candidates(self) -> list[SeatCandidate]:
+    def candidates(self) -> list[SeatArea]:
         return list(candidates([self.usage(place) for place in self.places], self._columns, self.playing))
 
     def review(self, settled: float, middle: Vector) -> None:
@@ -70,7 +68,8 @@ class TableLayout:
             if place not in self._roles or place.tracklets[0].first > self._counted:
                 self._roles[place] = self.role(place)
         self.lake = [place for place in others if self._roles[place] == LAKE_ROLE]
-        self.wastes = [[place for place in others if self._roles[place] == n] for n in range(len(self.seats))]
+        for number, seat in enumerate(self.seats):
+            seat.waste = [place for place in others if self._roles[place] == number]
 
     def forget_cleared(self, now: float) -> None:
         """Drop the places that were cleared before play began. They were left from another hand or the shuffle."""
@@ -90,11 +89,15 @@ class TableLayout:
     def as_lake(self, place: Place) -> Features:
         usage = self.usage(place)
         usage.review_deal()
-        beyond, outward = min(
-            (seat.locate(place.home.pose.centre) for seat in self.seats), key=lambda way: math.hypot(*way)
-        )
+        rank = usage.dealt.card.rank if usage.dealt else 0
+        lasted = max((top.last - top.first for top in tops(place.tracklets[:DEAL_TRACKLETS])), default=0)
+        ways = (seat.locate(place.home.pose.centre) for seat in self.seats)
+        beyond, outward = min(ways, key=lambda way: math.hypot(*way))
         return {
-            **usage.as_lake(),
+            **usage.signs(_COSTS),
+            "began with an ace": rank == ACE,
+            "began with a two": rank == ACE + 1,
+            "a low card was left alone": clamp(lasted - 1, 10) if ACE <= rank <= ACE + 2 else 0,
             "a pile": 1,
             "behind a row": clamp(outward + 0.5, 1.5),
             "in line with a row": clamp(outward + 1.5, 1),
@@ -113,12 +116,7 @@ class TableLayout:
 
     def _count_usage(self, settled: float) -> None:
         since = self._counted
-        new = [
-            (tracklet, place)
-            for place in self.places
-            for tracklet in place.tracklets
-            if since < tracklet.first <= settled
-        ]
+        new = [(one, place) for place in self.places for one in place.tracklets if since < one.first <= settled]
         for tracklet, place in sorted(new, key=lambda pair: pair[0].first):
             sources = self._came_from(tracklet, place) if tracklet.face_up and tracklet.whole else []
             self.usage(place).add(tracklet, showed_nearby=bool(sources))

@@ -6,25 +6,17 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from nertz_engine import Card
-from nertz_engine.cards import ACE
 from nertz_models.pose import CARD_ASPECT, Pose
-from nertz_vision.inference.costs import Features, clamp
+from nertz_vision.inference.costs import Costs, Features, clamp
 from nertz_vision.reading.rows import offset
 from nertz_vision.tracking import Tracklet
 from nertz_vision.tracking.places import Place, faces, tops
 
 _RESTED = 2.0  # The weight of a tracklet that was more than a pause.
 _LEGIBLE = 0.7
-_DEAL_TRACKLETS = 16  # The dealt card is looked for among this many of a place's first faces.
+DEAL_TRACKLETS = 16  # The dealt card is looked for among this many of a place's first faces.
 _MOST_NERTZ_CARDS = 13
 _FIRST_LOOKS_SECONDS = 6.0
-
-# Which signs of use say anything about each kind of pile.
-_OF_ANY = {"showed backs", "was built down", "turned up new cards"}
-_OF_SEATS = {*_OF_ANY, "repeated cards", "turned up more than a Nertz pile"}
-_OF_COLUMNS = {*_OF_SEATS, "rose in suit", "was fanned", "took cards from nearby"}
-_OF_NERTZ_PILES = {*_OF_SEATS, "was always in a hand"}
-_OF_LAKE_PILES = {*_OF_ANY, "rose in suit", "was fanned", "was always in a hand"}
 
 
 class PlaceUsage:
@@ -42,7 +34,7 @@ class PlaceUsage:
         self._counts = Counter[str]()
 
     def review_deal(self) -> None:
-        first_faces = faces(self.place.tracklets)[:_DEAL_TRACKLETS]
+        first_faces = faces(self.place.tracklets)[:DEAL_TRACKLETS]
         if whole := tops(first_faces):
             self.dealt = next((tracklet for tracklet in whole if tracklet.weight > _RESTED), whole[0])
             self.dealt_pose = _dealt_pose(self.dealt, first_faces)
@@ -68,25 +60,10 @@ class PlaceUsage:
         """Whether it is so plainly a lake pile that it need not be weighed as a seat's."""
         return self._counts["rose"] > max(2, 0.7 * len(self._cards)) + self._counts["backs"]
 
-    def as_column(self) -> Features:
-        return {f"column {name}": amount for name, amount in self._use().items() if name in _OF_COLUMNS}
-
-    def as_nertz(self) -> Features:
-        return {f"Nertz pile {name}": amount for name, amount in self._use().items() if name in _OF_NERTZ_PILES}
-
-    def as_lake(self) -> Features:
-        rank = self.dealt.card.rank if self.dealt else 0
-        lasted = max((top.last - top.first for top in tops(self.place.tracklets[:_DEAL_TRACKLETS])), default=0)
-        return {
-            **{name: amount for name, amount in self._use().items() if name in _OF_LAKE_PILES},
-            "began with an ace": rank == ACE,
-            "began with a two": rank == ACE + 1,
-            "a low card was left alone": clamp(lasted - 1, 10) if ACE <= rank <= ACE + 2 else 0,
-        }
-
-    def _use(self) -> Features:
+    def signs(self, costs: Costs, kind: str = "") -> Features:
+        """The signs of use that say anything about a kind of pile: those that have a cost, after its name."""
         counts = self._counts
-        return {
+        signs = {
             "showed backs": clamp(counts["backs"], 3),
             "was fanned": math.log1p(counts["fanned"]),
             "was built down": clamp(counts["built"], 4),
@@ -97,6 +74,7 @@ class PlaceUsage:
             "repeated cards": clamp(counts["repeated"], 6),
             "was always in a hand": counts["held"] / (counts["held"] + 3 * counts["let go"] + 1),
         }
+        return {kind + name: amount for name, amount in signs.items() if kind + name in costs}
 
     def _count_change(self, tracklet: Tracklet, showed_nearby: bool) -> None:
         card, counts = tracklet.card, self._counts

@@ -59,6 +59,10 @@ class NertzPile(NamedTuple):
         """When it was found to be bare, if it has been ever since."""
         return self.bare[-1].earliest if self.bare and self.bare[-1].latest == math.inf else math.inf
 
+    def cards_seen(self, t: float) -> int:
+        """How many different cards had shown on it before a time."""
+        return len({top.card for top in self.tops if top.first < t})
+
     def after(self, tracklets: Iterable[Tracklet]) -> NertzPile:
         tops = self.tops
         for tracklet in tracklets:

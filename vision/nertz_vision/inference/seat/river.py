@@ -18,16 +18,26 @@ Run = tuple[int, ...]
 
 
 class RiverChange(NamedTuple):
-    """A run came to `column`, or was taken off it. `source` is the column that it came from, if any."""
+    """A run came to `column`, or was taken off it.
+
+    Once it is among a river's `landings`, `source` is the column that it came from, if any, `order` is the number of
+    this change, and `lifted` is that of the run's leaving.
+    """
 
     run: Run
     column: int
     when: Span
     came: bool
-    source: int | None = None
     behind: bool = False
     foul: bool = False
     dealt: bool = False
+    source: int | None = None
+    order: int = 0
+    lifted: float = 0
+
+    @property
+    def card(self) -> int:
+        return self.run[0]
 
 
 class RiverCard(NamedTuple):
@@ -44,60 +54,41 @@ class RiverCard(NamedTuple):
         return self.left is not None and self.left.earliest < self.came.latest + _SLOWEST_PLAY_SECONDS
 
 
-class Landing(NamedTuple):
-    """A run that came to a column. `order` is the number of that change, and `lifted` that of its leaving."""
-
-    change: RiverChange
-    order: int
-    lifted: float
-
-    @property
-    def card(self) -> int:
-        return self.change.run[0]
-
-    @property
-    def when(self) -> Span:
-        return self.change.when
-
-
 class River(NamedTuple):
-    """One seat's river, from the deal on."""
+    """One seat's river, from the deal on. Its `landings` are the changes that were plays to a column."""
 
     dealt: tuple[Run, ...]
     changes: tuple[RiverChange, ...]
-    landings: tuple[Landing, ...]
+    landings: tuple[RiverChange, ...]
     cards: Mapping[int, RiverCard]
 
-    @staticmethod
-    def of(columns: int) -> River:
-        return River(((),) * columns, (), (), {})
-
-    @property
-    def entries(self) -> list[Landing]:
-        """The cards that came from the Nertz pile or the waste."""
-        return [landing for landing in self.landings if landing.change.source is None]
-
     def after(self, change: RiverChange) -> River:
-        dealt = list(self.dealt)
-        landings = self.landings
-        cards = dict(self.cards)
-        order = len(self.changes)
-        before = cards.get(change.run[0])
-        if change.came and before and before.left and before.left.latest < change.when.earliest - _GONE_SECONDS:
-            before = None  # It may be another deck's copy.
+        dealt, landings, cards = list(self.dealt), self.landings, dict(self.cards)
+        order, before = len(self.changes), cards.get(change.card)
         if not change.came:
             for depth, card in enumerate(reversed(change.run)):
                 cards[card] = cards[card]._replace(left=change.when, order=order + depth / 100)
             return River(self.dealt, (*self.changes, change), landings, cards)
+        if before and before.left and before.left.latest < change.when.earliest - _GONE_SECONDS:
+            before = None  # It may be another deck's copy.
         if change.dealt and not before:
             column = dealt[change.column]
             dealt[change.column] = (*change.run, *column) if change.behind else (*column, *change.run)
-        elif not before or before.column != change.column or change.behind:
-            moved = change._replace(source=before.column if before else None)
-            landings += (Landing(moved, order, min(before.order, order) if before else order),)
+        elif not before:
+            landings += (change._replace(order=order),)
+        elif before.column != change.column or change.behind:
+            landings += (change._replace(source=before.column, order=order, lifted=min(before.order, order)),)
         for card in change.run:
             cards[card] = RiverCard(change.column, cards[card].came if card in cards else change.when)
         return River(tuple(dealt), (*self.changes, change), landings, cards)
+
+    @property
+    def entries(self) -> list[RiverChange]:
+        """The cards that came from the Nertz pile or the waste."""
+        return [landing for landing in self.landings if landing.source is None]
+
+    def fouls(self) -> list[Span]:
+        return [landing.when for landing in self.landings if landing.foul]
 
     def could_take(self, card: int, when: Span) -> bool:
         """Whether a card would have fitted on, or behind, one that lay in the river at that time."""

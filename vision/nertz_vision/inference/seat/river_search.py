@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from nertz_vision.inference.beam import CONSEQUENCE_SECONDS, Beam
+from nertz_vision.inference.beam import Beam
 from nertz_vision.inference.costs import COSTS
 from nertz_vision.inference.deck import GOES_UNDER
 from nertz_vision.inference.seat.river import River, RiverChange, Run
-from nertz_vision.inference.seat.river_steps import RiverStep, Shows, Surroundings, column_steps
+from nertz_vision.inference.seat.river_steps import RiverStep, Shows
 from nertz_vision.inference.timing import carry_cost
-from nertz_vision.tracking import Span, Tracklet
+from nertz_vision.tracking import Span
 
 _COSTS = COSTS["river search"]
 _IN_HAND_SECONDS = 6.0
@@ -37,34 +37,10 @@ class _RiverState(NamedTuple):
 _Option = tuple[_RiverState, float, tuple[RiverChange, ...]]
 
 
-class RiverSearch:
-    """A beam search that explains each step by the cheapest moves. Fouls are among them, at a price."""
-
-    def __init__(self, columns: int, dealt_at: float) -> None:
-        self._dealt_at = dealt_at
-        self.beam = Beam(_RiverState(((),) * columns), _options, River.of(columns), River.after)
-        self._margins: dict[tuple[Run, Span], float] = {}
-
-    def steps(self, columns: Sequence[Sequence[Tracklet]], around: Surroundings, until: float) -> list[RiverStep]:
-        """The steps that are not yet settled. `columns` has the tracklets of each at about that time."""
-        during = Span(self.beam.settled, until)
-        steps = list[RiverStep]()
-        for number, tracklets in enumerate(columns):
-            steps += column_steps(number, tracklets, around, self._dealt_at, during)
-        return sorted(steps, key=lambda step: (step.t, step.shows.value))
-
-    def settle(self, steps: Sequence[RiverStep], until: float) -> None:
-        self.beam.settle(steps, until)
-        for change, _, _ in self.beam.likeliest().landings:
-            if change.foul and change.when.latest < until - CONSEQUENCE_SECONDS:
-                self._margins[change.run, change.when] = self.margin(change, (), until)
-
-    def margin(self, foul: RiverChange, recent: Sequence[RiverStep], until: float) -> float:
-        """How much more the best hypothesis costs in which there was no foul at about that time."""
-        if (foul.run, foul.when) in self._margins:
-            return self._margins[foul.run, foul.when]
-        when = Span(foul.when.earliest - 1, foul.when.latest + 3)
-        return self.beam.margin(when, lambda change: change.foul and change.when.latest < when.latest, recent, until)
+def river_search(columns: int) -> Beam[_RiverState, RiverStep, RiverChange, River]:
+    """It explains each step by the cheapest moves. Fouls are among them, at a price."""
+    empty = ((),) * columns
+    return Beam(_RiverState(empty), _options, River(empty, (), (), {}), River.after, River.fouls)
 
 
 def _options(river: _RiverState, step: RiverStep) -> Iterator[_Option]:
@@ -81,11 +57,8 @@ def _options(river: _RiverState, step: RiverStep) -> Iterator[_Option]:
     for card in {*step.names, *column[-2:]}:
         if misreads[card] > step.weight + misreads[step.names[0]] + _COSTS["vanished"]:
             continue
-        if step.shows is Shows.TOP:
-            ways = _ways_to_top(river, card, step)
-        else:
-            ways = _ways_to_index(river, card, step) if card not in column else iter(())
-        for after, cost, changes in ways:
+        ways = _ways_to_top if step.shows is Shows.TOP else _ways_to_index
+        for after, cost, changes in ways(river, card, step):
             yield after, cost + misreads[card], changes
 
 
@@ -105,10 +78,10 @@ def _ways_to_top(river: _RiverState, card: int, step: RiverStep) -> Iterator[_Op
 
 def _put_on(river: _RiverState, card: int, step: RiverStep, depth: int) -> Iterator[_Option]:
     """Bring `card` to the top of the step's column, in at most `depth` moves."""
-    for fetched, cost, changes, run, source in _fetch(river, card, step):
+    for fetched, cost, changes, run in _fetch(river, card, step):
         column = fetched.columns[step.column]
         fits = not column or column[-1] in GOES_UNDER[run[0]]
-        change = RiverChange(run, step.column, step.when, True, source, foul=not fits, dealt=step.dealing)
+        change = RiverChange(run, step.column, step.when, True, foul=not fits, dealt=step.dealing)
         if fits or depth == 2:
             after = fetched.with_column(step.column, column + run)
             yield after, cost + (0 if fits else _COSTS["wrong card"]), (*changes, change)
@@ -120,27 +93,22 @@ def _put_on(river: _RiverState, card: int, step: RiverStep, depth: int) -> Itera
 
 def _ways_to_index(river: _RiverState, card: int, step: RiverStep) -> Iterator[_Option]:
     """Explain a new index: its card went behind the column, or lies on top where a hand still hides it."""
-    if river.columns[step.column]:
-        yield from _ways_behind(river, card, step)
+    if card in river.columns[step.column]:
+        return
+    for fetched, cost, changes, run in _fetch(river, card, step) if river.columns[step.column] else ():
+        column = fetched.columns[step.column]
+        fits, slot = card in GOES_UNDER[column[0]], not all(fetched.columns)
+        foul = not (fits and slot) and not step.dealing
+        cost += _COSTS.of({"behind": 1, "wrong card": not fits, "behind with no slot": foul})
+        change = RiverChange(run, step.column, step.when, True, behind=True, foul=foul, dealt=step.dealing)
+        yield fetched.with_column(step.column, run + column), cost, (*changes, change)
     if step.held and card == step.names[0]:
         for after, cost, changes in _put_on(river, card, step, depth=1):
             yield after, cost + _COSTS["only its index"], changes
 
 
-def _ways_behind(river: _RiverState, card: int, step: RiverStep) -> Iterator[_Option]:
-    for fetched, cost, changes, run, source in _fetch(river, card, step):
-        column = fetched.columns[step.column]
-        fits, slot = card in GOES_UNDER[column[0]], not all(fetched.columns)
-        foul = not (fits and slot) and not step.dealing
-        cost += _COSTS.of({"behind": 1, "wrong card": not fits, "behind with no slot": foul})
-        change = RiverChange(run, step.column, step.when, True, source, behind=True, foul=foul, dealt=step.dealing)
-        yield fetched.with_column(step.column, run + column), cost, (*changes, change)
-
-
-def _fetch(
-    river: _RiverState, card: int, step: RiverStep
-) -> Iterator[tuple[_RiverState, float, tuple[RiverChange, ...], Run, int | None]]:
-    """Each way to get hold of a run that ends in `card`, with the run and the column that it is from."""
+def _fetch(river: _RiverState, card: int, step: RiverStep) -> Iterator[tuple[*_Option, Run]]:
+    """Each way to get hold of a run that ends in `card`, with the run."""
     for number, column in enumerate(river.columns):
         if card in column:
             end = column.index(card) + 1
@@ -148,7 +116,7 @@ def _fetch(
             for start in range(end):
                 run = column[start:end]
                 moving = _COSTS["move"] + _stayed(number, run, step)
-                yield cleared.with_column(number, column[:start]), cost + moving, changes, run, number
+                yield cleared.with_column(number, column[:start]), cost + moving, changes, run
             return
     for held in river.in_hand:
         if card in held.run:
@@ -159,11 +127,11 @@ def _fetch(
             for start in range(end):
                 rest = (held._replace(run=held.run[:start]),) if start else ()
                 cost = _COSTS.of({"move": 0.5, "hidden move": start > 0})
-                yield _RiverState(river.columns, others + rest), cost, (), held.run[start:end], held.column
+                yield _RiverState(river.columns, others + rest), cost, (), held.run[start:end]
             return
     if card not in step.entering:
         step.entering[card] = 0 if step.dealing else _entering(card, step)
-    yield river, _COSTS["move"] + step.entering[card], (), (card,), None
+    yield river, _COSTS["move"] + step.entering[card], (), (card,)
 
 
 def _take_off(river: _RiverState, number: int, keep: int, step: RiverStep) -> _Option:
@@ -188,18 +156,14 @@ def _entering(card: int, step: RiverStep) -> float:
     for tracklet in step.around.others.of(card, 1e-3):
         if tracklet.first < step.when.latest:
             seen = _COSTS.of({"seen to go": 1, "from under another": tracklet.let_go and not tracklet.whole})
-            cost = min(
-                cost,
-                seen - float(tracklet.log_chances[card]) + carry_cost(Span(tracklet.last, tracklet.gone), step.when),
-            )
+            carried = carry_cost(Span(tracklet.last, tracklet.gone), step.when)
+            cost = min(cost, seen - float(tracklet.log_chances[card]) + carried)
     in_lake = any(other.card == card and abs(other.when.latest - step.when.latest) < 3 for other in step.around.lake)
     return max(cost, _COSTS["also in the lake"]) if in_lake else cost
 
 
 def _leaving(card: int, step: RiverStep) -> tuple[float, float]:
     """The costs of a card going to the lake, and to the top of another of the seat's piles."""
-    if step.coming is None:
-        step.coming = step.around.seat.coming(step.when)
     to_lake = [carry_cost(step.when, other.when) for other in step.around.lake if other.card == card]
     return min([*to_lake, _COSTS["vanished"]]), _COSTS["move"] / 2 - float(np.log(step.coming[card] + 1e-6))
 

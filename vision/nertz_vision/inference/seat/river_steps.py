@@ -1,19 +1,25 @@
 """Turn the tracklets of a seat's columns into steps for the river's search."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from nertz_models.pose import Vector
 from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.layout.seats import SeatArea
 from nertz_vision.inference.visibility import Visibility
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import bare_spans, faces
 
 _FOUND_SECONDS = 9.0  # A dealt card that was overlooked is found within this time.
+# How far before a step, and after it, the evidence for it is gathered.
+_BEFORE_SECONDS = 8.0
+_AFTER_SECONDS = 7.0
 
 
 class Surroundings(NamedTuple):
@@ -31,11 +37,11 @@ class Shows(Enum):
     INDEX = auto()
 
 
-@dataclass(slots=True)
+@dataclass
 class RiverStep:
     """A new observation of a column.
 
-    `misreads` has the cost of each card being what was read, and `names` the likeliest cards. The last four fields
+    `misreads` has the cost of each card being what was read, and `names` the likeliest cards. The last three fields
     cache costs that every hypothesis asks for.
     """
 
@@ -52,10 +58,31 @@ class RiverStep:
     entering: dict[int, float] = field(default_factory=dict)
     leaving: dict[int, tuple[float, float]] = field(default_factory=dict)
     staying: dict[int, list[float]] = field(default_factory=dict)
-    coming: Vector | None = None
+
+    @cached_property
+    def coming(self) -> Vector:
+        return self.around.seat.coming(self.when)
 
 
-def column_steps(
+def river_steps(seat: SeatArea, dealt_at: float, lake: Sequence[LakeCard], during: Span) -> list[RiverStep]:
+    """The steps within a span, in order."""
+    since, in_columns = during.earliest - 2, (tracklet for place in seat.columns for tracklet in place.tracklets)
+    if not any(since < tracklet.first or since < tracklet.gone < math.inf for tracklet in in_columns):
+        return []
+    near = Span(during.earliest - _BEFORE_SECONDS, during.latest + _AFTER_SECONDS)
+    columns = [place.during(near) for place in seat.columns]
+    others = [face for place in seat.places[len(columns) :] for face in faces(place.during(near))]
+    around = Surroundings(
+        [Visibility(faces(tracklets)) for tracklets in columns],
+        Visibility(others),
+        Visibility([*others, *(face for tracklets in columns for face in faces(tracklets))]),
+        [card for card in lake if card.when.latest > near.earliest],
+    )
+    steps = (step for n, shown in enumerate(columns) for step in _column_steps(n, shown, around, dealt_at, during))
+    return sorted(steps, key=lambda step: (step.t, step.shows.value))
+
+
+def _column_steps(
     number: int, tracklets: Sequence[Tracklet], around: Surroundings, dealt_at: float, during: Span
 ) -> Iterator[RiverStep]:
     shown = [tracklet for tracklet in faces(tracklets) if tracklet.gone > dealt_at]
@@ -68,10 +95,8 @@ def column_steps(
         if during.earliest < t <= during.latest:
             # A long column is not all hidden at once, so the change may have begun when its last top was hidden.
             last_top = max((top.last for top in whole if top.first < tracklet.first), default=tracklet.since)
-            when = Span(
-                max(min(tracklet.since, last_top), tracklet.since - 2) if tracklet.whole else tracklet.since,
-                tracklet.first,
-            )
+            since = max(min(tracklet.since, last_top), tracklet.since - 2) if tracklet.whole else tracklet.since
+            when = Span(since, tracklet.first)
             names = [int(card) for card in np.argsort(-tracklet.chances)[:3] if tracklet.chances[card] > 5e-4]
             shows = Shows.TOP if tracklet.whole else Shows.INDEX
             was_overlooked = tracklet is first_top and tracklet.since == tracklet.first

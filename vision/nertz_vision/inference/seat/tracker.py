@@ -3,26 +3,20 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
-from nertz_engine import Pile
+from nertz_engine import Pile, Rules
 from nertz_models.pose import Vector
 from nertz_vision.inference.deck import ACES
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.layout.seats import SeatArea
 from nertz_vision.inference.seat.nertz_pile import NertzPile
-from nertz_vision.inference.seat.river import Landing
-from nertz_vision.inference.seat.river_search import RiverSearch
-from nertz_vision.inference.seat.river_steps import RiverStep, Surroundings
+from nertz_vision.inference.seat.river import RiverChange
+from nertz_vision.inference.seat.river_search import river_search
+from nertz_vision.inference.seat.river_steps import RiverStep, river_steps
 from nertz_vision.inference.seat.stream import Stream
-from nertz_vision.inference.visibility import Visibility
 from nertz_vision.tracking import Span, Tracklet
 from nertz_vision.tracking.places import Place, faces
-
-# How far before a step, and after it, the evidence for it is gathered.
-_BEFORE_SECONDS = 8.0
-_AFTER_SECONDS = 7.0
 
 _NAMED = 0.5  # The chance at which a tracklet is taken to be of a card.
 
@@ -35,35 +29,27 @@ class Shown(NamedTuple):
 
 
 class SeatTracker:
-    """Follows one seat through a hand. All that happened up to the time `settled` is final."""
+    """Follows one seat through a hand. All that happened until its `river` is settled is final."""
 
-    def __init__(self, area: SeatArea, dealt_at: float, stream: Stream) -> None:
-        self.area, self.dealt_at, self.stream = area, dealt_at, stream
-        self.waste: Sequence[Place] = ()
-        self.search = RiverSearch(len(area.columns), dealt_at)
+    def __init__(self, area: SeatArea, dealt_at: float, rules: Rules) -> None:
+        self.area, self.dealt_at = area, dealt_at
+        self.river, self.stream, self._nertz = river_search(len(area.columns)), Stream(rules), NertzPile()
+        self.nertz_size = rules.nertz_pile
+        """How many cards its Nertz pile is dealt. The referee allows for any handicap."""
         self.shown: dict[int, list[Shown]] = defaultdict(list)
         """For each card, the settled tracklets in which it showed at this seat."""
         self.appearances: dict[int, Vector] = {}
         """How each card looked, the first time that it was in plain view."""
-        self._nertz = NertzPile()
-
-    @property
-    def settled(self) -> float:
-        return self.search.beam.settled
-
-    @property
-    def places(self) -> tuple[Place, ...]:
-        return (*self.area.dealt, *self.waste)
 
     def settle(self, until: float, lake: Sequence[LakeCard]) -> None:
         self._nertz = self._nertz.after(self._unsettled([self.area.nertz], until))
-        for tracklet in faces(self._unsettled(self.waste, until)):
+        for tracklet in faces(self._unsettled(self.area.waste, until)):
             self.stream.add(tracklet)
-        for card, shown in self.named(until):
-            self.shown[card].append(shown)
-            if card not in self.appearances and (appearance := shown.tracklet.appearance) is not None:
-                self.appearances[card] = appearance
-        self.search.settle(self.river_steps(until, lake), until)
+        for card, lately in self.lately_shown(until).items():
+            self.shown[card] += lately
+            if looks := [look for _, tracklet in lately if (look := tracklet.appearance) is not None]:
+                self.appearances.setdefault(card, looks[0])
+        self.river.settle(self.river_steps(until, lake), until)
 
     def nertz(self, until: float) -> NertzPile:
         if not (place := self.area.nertz):
@@ -71,36 +57,21 @@ class SeatTracker:
         so_far = [tracklet for tracklet in place.tracklets if tracklet.first <= until]
         return self._nertz.after(self._unsettled([place], until)).as_seen(so_far)
 
-    def named(self, until: float) -> list[tuple[int, Shown]]:
-        """The unsettled tracklets that could be read, each with its card."""
-        piles = {None: self.area.columns, Pile.NERTZ: [self.area.nertz], Pile.WASTE: self.waste}
-        named = (
-            (int(tracklet.chances.argmax()), Shown(pile, tracklet))
-            for pile, places in piles.items()
-            for tracklet in faces(self._unsettled(places, until))
-        )
-        legible = ((card, shown) for card, shown in named if shown.tracklet.chances[card] > _NAMED)
-        return sorted(legible, key=lambda pair: pair[1].tracklet.first)
+    def lately_shown(self, until: float) -> dict[int, list[Shown]]:
+        """As `shown`, for the tracklets that are not yet settled."""
+        piles = {None: self.area.columns, Pile.NERTZ: [self.area.nertz], Pile.WASTE: self.area.waste}
+        new = (Shown(pile, face) for pile, places in piles.items() for face in faces(self._unsettled(places, until)))
+        shown = defaultdict(list)
+        for one in sorted(new, key=lambda one: one.tracklet.first):
+            if one.tracklet.chance > _NAMED:
+                shown[int(one.tracklet.chances.argmax())].append(one)
+        return shown
 
     def river_steps(self, until: float, lake: Sequence[LakeCard]) -> list[RiverStep]:
-        since = self.settled - 2
-        in_columns = (tracklet for place in self.area.columns for tracklet in place.tracklets)
-        if not any(since < tracklet.first or since < tracklet.gone < math.inf for tracklet in in_columns):
-            return []
-        around = Span(self.settled - _BEFORE_SECONDS, until + _AFTER_SECONDS)
-        columns = [place.during(around) for place in self.area.columns]
-        others = [tracklet for place in self.places[len(columns) :] for tracklet in faces(place.during(around))]
-        in_river = [faces(tracklets) for tracklets in columns]
-        surroundings = Surroundings(
-            [Visibility(tracklets) for tracklets in in_river],
-            Visibility(others),
-            Visibility([*others, *(tracklet for tracklets in in_river for tracklet in tracklets)]),
-            [card for card in lake if card.when.latest > around.earliest],
-        )
-        return self.search.steps(columns, surroundings, until)
+        return river_steps(self.area, self.dealt_at, lake, Span(self.river.settled, until))
 
     def _unsettled(self, places: Sequence[Place | None], until: float) -> list[Tracklet]:
-        since = self.settled
+        since = self.river.settled
         new = [one for place in places if place for one in place.tracklets if since < one.first <= until]
         return sorted((one for one in new if one.gone > self.dealt_at), key=lambda one: one.first)
 
@@ -109,13 +80,16 @@ class SeatCards:
     """All that is known of one seat's cards at a time. With no `lake`, the river is only as far as it is settled."""
 
     def __init__(self, tracker: SeatTracker, until: float, lake: Sequence[LakeCard] | None = None) -> None:
-        self.tracker, self.area, self.until = tracker, tracker.area, until
+        self.tracker, self.area, self._until = tracker, tracker.area, until
         self._steps = [] if lake is None else tracker.river_steps(until, lake)
-        self.river = tracker.search.beam.likeliest(self._steps, until)
-        self.nertz = tracker.nertz(until)
+        self.river, self.nertz = tracker.river.likeliest(self._steps, until), tracker.nertz(until)
+        self._lately_shown = tracker.lately_shown(until)
 
     def shown(self, card: int) -> list[Shown]:
         return self.tracker.shown.get(card, []) + self._lately_shown.get(card, [])
+
+    def shown_in_river(self, card: int) -> list[Tracklet]:
+        return [tracklet for pile, tracklet in self.shown(card) if pile is None]
 
     def aces_last_on_waste(self) -> Iterator[tuple[int, Tracklet]]:
         """The aces that were last seen on top of the waste, and have gone from there. Few players turn past one."""
@@ -125,21 +99,12 @@ class SeatCards:
                 if pile is Pile.WASTE and last.whole and last.gone < math.inf:
                     yield ace, last
 
-    def margin(self, landing: Landing) -> float:
+    def margin(self, landing: RiverChange) -> float:
         """How much more the best hypothesis costs in which this landing is no foul."""
-        change = landing.change
-        if not change.foul or (change.behind and self.river.slot_may_have_been_open(change)):
+        if not landing.foul or (landing.behind and self.river.slot_may_have_been_open(landing)):
             return 0
-        return self.tracker.search.margin(change, self._steps, self.until)
+        return self.tracker.river.margin(landing.when, self._steps, self._until)
 
-    def looks(self, landing: Landing) -> int:
+    def looks(self, landing: RiverChange) -> int:
         """How many looks found the landed card in the river afterwards."""
-        after = (one for pile, one in self.shown(landing.card) if pile is None and one.gone > landing.when.earliest)
-        return sum(tracklet.looks for tracklet in after)
-
-    @cached_property
-    def _lately_shown(self) -> dict[int, list[Shown]]:
-        shown = defaultdict(list)
-        for card, one in self.tracker.named(self.until):
-            shown[card].append(one)
-        return shown
+        return sum(one.looks for one in self.shown_in_river(landing.card) if one.gone > landing.when.earliest)

@@ -13,7 +13,8 @@ from scipy.special import comb
 from nertz_engine import DECK, Pile
 from nertz_models.pose import Vector
 from nertz_vision.inference.costs import clamp
-from nertz_vision.inference.seat.arms import Arms, Shoulders
+from nertz_vision.inference.findings import Findings
+from nertz_vision.inference.seat.arms import Shoulders
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.inference.spreads.counting import count_likelihoods
 from nertz_vision.inference.spreads.layings import Laying
@@ -117,19 +118,14 @@ class SeatSpreads(NamedTuple):
 class SpreadSorter:
     """Sorts layings by where they lie, whose arm laid them, and what their cards are.
 
-    `lake` has the cards that the lake holds. `followed` is None if the hand's plays cannot be relied on. Play `ended`
-    at one time, and the lake was `gathered` at another.
+    `lake` has the cards that it held until it was `gathered`. `followed` is None if the plays cannot be relied on.
     """
 
     def __init__(
-        self,
-        table: Sequence[SeatCards],
-        lake: Collection[int],
-        followed: Sequence[FollowedCards] | None,
-        ended: float,
-        gathered: float,
+        self, found: Findings, lake: Collection[int], gathered: float, followed: Sequence[FollowedCards] | None
     ) -> None:
-        self._table, self._gathered = table, gathered
+        table, ended = found.table, found.ended
+        self._table, self._arms, self._gathered = table, found.evidence.arms, gathered
         own = followed or [FollowedCards(lake, ())] * len(table)
         lake = lake if followed else range(len(DECK))  # A finished pile may have been turned down unseen.
         self._plausible = [_plausible(seat, lake, cards, ended) for seat, cards in zip(table, own, strict=True)]
@@ -137,22 +133,22 @@ class SpreadSorter:
         self._fewest = [len(cards.lake) / 2 for cards in followed] if followed else [0.0] * len(table)
         self._tops = [_last_top(seat, cards.played, ended) for seat, cards in zip(table, own, strict=True)]
 
-    def spreads(self, layings: Sequence[Laying], arms: Arms, shoulders: Shoulders) -> list[SeatSpreads]:
+    def spreads(self, layings: Sequence[Laying], shoulders: Shoulders) -> list[SeatSpreads]:
         found = defaultdict[tuple[int, SpreadKind], list[Laying]](list)
         for laying in layings:
-            if (seat := self._owner(laying, arms, shoulders)) is not None and (kind := self._kind(laying, seat)):
+            if (seat := self._owner(laying, shoulders)) is not None and (kind := self._kind(laying, seat)):
                 found[seat, kind].append(laying)
         spreads = {(seat, kind): SeatSpread(own, self._plausible[seat][kind]) for (seat, kind), own in found.items()}
         return [SeatSpreads(*(spreads.get((seat, kind)) for kind in SpreadKind)) for seat in range(len(self._table))]
 
-    def _owner(self, laying: Laying, arms: Arms, shoulders: Shoulders) -> int | None:
+    def _owner(self, laying: Laying, shoulders: Shoulders) -> int | None:
         """The seat that it lies in front of. Between two, the arm decides."""
         areas, laid = [seat.area for seat in self._table], laying.when.earliest
         costs = [math.hypot(*area.locate(laying.middle)) for area in areas]
         if min(costs) > _IN_FRONT:
             return None
         if sorted(costs)[1] < min(costs) + _WORST_REACH:
-            reach = arms.reach(areas, laying.middle, Span(laid - _LAYING_SECONDS, laid))
+            reach = self._arms.reach(areas, laying.middle, Span(laid - _LAYING_SECONDS, laid))
             by_arm = shoulders.seat_costs(reach.odds.sum(0)).tolist()
             costs = [cost + clamp(arm, _WORST_REACH) for cost, arm in zip(costs, by_arm, strict=True)]
         return costs.index(min(costs))
