@@ -3,24 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from nertz_engine.cards import named
 from nertz_engine.disputes import same_moment
 from nertz_engine.events import Call, Event, Play, Stack
 from nertz_engine.places import Column, Pile
 from nertz_engine.record import Count, Ruling
 from nertz_engine.results import Judged
 from nertz_engine.table import Table
-from nertz_engine.verdicts import (
-    FairPlay,
-    Foul,
-    Judgement,
-    Verdict,
-    illegal,
-    legal,
-    named,
-    sentence,
-    unknown,
-    unproven,
-)
+from nertz_engine.verdicts import FairPlay, Foul, Judgement, Verdict, illegal, legal, unknown, unproven
 
 # When the record does not say when a card was picked up, the time from the call to its landing decides.
 _QUICKEST_PLAY_S = 0.4  # A card that lands sooner was surely on its way.
@@ -96,7 +86,7 @@ class Ending:
         if filled := self._fill_slot(play):
             return filled
         delay = round(play.t - call_t, 3)
-        landed = sentence(f"{named(play.cards[0])} came down {delay:.1f} s after the call")
+        landed = f"{named(play.cards[0])} came down {delay:.1f} s after the call"
         on_its_way = delay <= _SLOWEST_PLAY_S if play.lifted is None else play.lifted <= call_t
         if on_its_way:
             return self._on_its_way(play, landed, certain=play.lifted is not None or delay <= _QUICKEST_PLAY_S)

@@ -73,3 +73,8 @@ class Card:
 
 DECK = tuple(Card(rank, suit) for suit in Suit for rank in range(ACE, KING + 1))
 """The 52 cards, suit by suit: AC to KC, then diamonds, hearts and spades."""
+
+
+def named(card: Card | None) -> str:
+    """A card as a sentence has it."""
+    return "an unread card" if card is None else f"the {card}"

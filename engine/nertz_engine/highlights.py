@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from nertz_engine.cards import ACE, DECK, Card
+from nertz_engine.cards import ACE, DECK, Card, named
 from nertz_engine.events import LostRace, Note, Play, Question, Stack
 from nertz_engine.piles import ACES, next_up
 from nertz_engine.places import Lake
@@ -10,7 +10,7 @@ from nertz_engine.record import Deal
 from nertz_engine.results import Feat, Flag, Highlight, Judged, SeatScore, Status
 from nertz_engine.table import Table
 from nertz_engine.topics import Topic
-from nertz_engine.verdicts import Foul, Verdict, named
+from nertz_engine.verdicts import Foul, Verdict
 
 _MEGA_STACK_CARDS = 4
 _STACK_OF_THE_CENTURY_CARDS = 6
@@ -92,11 +92,15 @@ def _stands(entry: Judged) -> bool:
     return entry.counted and entry.judgement.verdict is not Verdict.ILLEGAL
 
 
+def quick_callers(scores: Sequence[SeatScore], callers: Sequence[int]) -> Sequence[int]:
+    """The callers, if the call set every other seat back."""
+    others = [score.score for score in scores if score.seat not in callers]
+    return callers if others and max(others) < 0 else ()
+
+
 def from_scores(scores: Sequence[SeatScore], callers: Sequence[int], t: float) -> Iterator[Highlight]:
-    others = [score for score in scores if score.seat not in callers]
-    if others and all(score.score < 0 for score in others):
-        for seat in callers:
-            yield Highlight(t, seat, Feat.QUICK_NERTZ, f"Seat {seat} called a quick Nertz, and set the others back.")
+    for seat in quick_callers(scores, callers):
+        yield Highlight(t, seat, Feat.QUICK_NERTZ, f"Seat {seat} called a quick Nertz, and set the others back.")
     for score in scores:
         if score.score < 0:
             yield Highlight(t, score.seat, Feat.SET_BACK, f"Seat {score.seat} was set back by {-score.score}.")

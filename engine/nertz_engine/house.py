@@ -8,17 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from nertz_engine.errors import InputError, quoted
-from nertz_engine.rules import BUILT_IN, Rules
-from nertz_engine.settings import (
-    MAX_SEATS,
-    SETTINGS,
-    base_of,
-    built_in,
-    handicaps,
-    normal,
-    with_handicap,
-    with_setting,
-)
+from nertz_engine.rules import BUILT_IN, Rules, built_in
+from nertz_engine.settings import MAX_SEATS, SETTINGS, base_of, handicaps, normal, with_handicap, with_setting
 from nertz_engine.text import LOOK_ALIKES, lines_of, read_text, suggest
 
 FORMAT = 1
@@ -56,14 +47,10 @@ def _toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith("#")
-
-
 def _parse(text: str) -> dict[str, Any]:
     """Read the text as it stands, so that a name keeps its curly quotes; failing that, with them straightened."""
     lines = lines_of(text)
-    if sum(line.count(".") for line in lines if not _is_comment(line)) > _MAX_DOTS:
+    if sum(line.count(".") for line in lines if not line.lstrip().startswith("#")) > _MAX_DOTS:
         raise InputError(f"Its settings have over {_MAX_DOTS} dots: write one setting a line.")
     text = "\n".join(lines)
     try:

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 
-from nertz_engine.cards import ACE, Card
+from nertz_engine.cards import ACE, Card, named
 from nertz_engine.events import Play, Stack
-from nertz_engine.piles import ACES, LakePile
+from nertz_engine.piles import ACES, LakePile, Layout
+from nertz_engine.places import Column
 from nertz_engine.rules import Rules
-from nertz_engine.verdicts import FairPlay, Foul, Judgement, illegal, legal, most_serious, unknown, unproven
+from nertz_engine.taking import unless_missed
+from nertz_engine.verdicts import FairPlay, Foul, Judgement, Verdict, illegal, legal, most_serious, unknown, unproven
 
 DEAD_HEAT_S = 0.2
 """Two copies of a card that land within this time are a dead heat. Any later, the loser must take it back."""
@@ -34,14 +36,26 @@ def judge_landing(
         first = _judge_dead_heat(pile, play, rules)
     else:
         first = _judge_card(pile, play.cards[0], strays)
-    if len(play.cards) == 1:
-        return first
     judgements = [first]
     trial = LakePile(tops=pile.tops if pile else ())
     for under, card in zip(play.cards, play.cards[1:], strict=False):
         trial = LakePile([under], trial.tops_after(under))
         judgements.append(_judge_card(trial, card, ()))
     return most_serious(*judgements)
+
+
+def judge_stack(layout: Layout, play: Play | Stack, rules: Rules, landing: Judgement, taking: Judgement) -> Judgement:
+    """Judge cards that went to the lake together, given the verdicts on their landing and on their being taken."""
+    if not rules.stacking:
+        reason = f"{len(play.cards)} cards went to the lake at once, which this table does not allow."
+        return most_serious(landing, unless_missed(illegal(reason, Foul.ILLEGAL_STACK, play.cards[0]), layout))
+    for index, (card, source) in enumerate(zip(play.cards, play.sources, strict=True)):
+        if source not in (None, Column(None)) and source in play.sources[:index]:
+            reason = f"{named(card)} was still covered when the stack began."
+            return most_serious(landing, unless_missed(illegal(reason, Foul.ILLEGAL_STACK, card), layout))
+    if taking.verdict is Verdict.ILLEGAL:
+        taking = illegal(taking.reason, Foul.ILLEGAL_STACK, taking.card)
+    return most_serious(legal("Available cards may go to one lake pile together.", FairPlay.STACK), landing, taking)
 
 
 def _judge_new_pile(card: Card | None, complete: bool) -> Judgement:

@@ -89,6 +89,7 @@ class LakePile:
 class Layout:
     """One seat's cards."""
 
+    seat: int
     river: list[RiverColumn]
     nertz: list[Card | None]
     """Top first."""
@@ -115,7 +116,7 @@ class Layout:
         river = [RiverColumn.of(cards, deal.seat) for cards in (*deal.river, *unseen)]
         nertz_size = nertz_dealt(deal, rules)
         stream_size = len(DECK) - nertz_size - sum(len(column.cards) if column.whole else 1 for column in river)
-        return Layout(river, _padded(deal.nertz, nertz_size), _padded(deal.stream, stream_size), complete)
+        return Layout(deal.seat, river, _padded(deal.nertz, nertz_size), _padded(deal.stream, stream_size), complete)
 
     def column(self, index: int) -> RiverColumn:
         """A column, which is taken to have been there unseen if the deal did not have it."""

@@ -44,3 +44,8 @@ Target = Lake | Column | Behind | None
 def as_seen_by(seat: int, place: Source | Target) -> Source | Target:
     """A seat's own column has one spelling, so that places can be compared."""
     return Column(place.index) if isinstance(place, Column) and place.seat == seat else place
+
+
+def owner(place: Source | Target, player: int) -> int:
+    """The seat to which a place belongs: the player's own, unless it is a column of another seat."""
+    return place.seat if isinstance(place, Column) and place.seat is not None else player

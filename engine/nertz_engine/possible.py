@@ -6,7 +6,7 @@ from nertz_engine.record import Count, Deal, Hand
 from nertz_engine.rules import SCORE_SHEET, Rules
 
 
-def why_impossible(count: Count, rules: Rules, deal: Deal | None = None) -> str | None:
+def _why_impossible(count: Count, rules: Rules, deal: Deal | None) -> str | None:
     """Why no deal could give these counts, or this one score, as the end of a sentence. None if one could."""
     dealt = nertz_dealt(deal or Deal(count.seat), rules)
     lake, left, kings = count.lake or 0, count.nertz_left or 0, count.kings or 0
@@ -28,4 +28,4 @@ def why_impossible(count: Count, rules: Rules, deal: Deal | None = None) -> str 
 def impossible_counts(hand: Hand, rules: Rules) -> dict[int, str]:
     """The seats whose stated counts no deal could give, each with the reason."""
     deals = {deal.seat: deal for deal in hand.deals}
-    return {count.seat: why for count in hand.counts if (why := why_impossible(count, rules, deals.get(count.seat)))}
+    return {count.seat: why for count in hand.counts if (why := _why_impossible(count, rules, deals.get(count.seat)))}

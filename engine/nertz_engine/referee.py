@@ -11,11 +11,11 @@ from nertz_engine.piles import nertz_dealt
 from nertz_engine.possible import impossible_counts
 from nertz_engine.question_text import rule_on
 from nertz_engine.questions import open_questions
-from nertz_engine.record import Hand, Seat
+from nertz_engine.record import Hand, Remedy, Seat
 from nertz_engine.replay import Replay
 from nertz_engine.results import Flag, HandResult, SeatScore
 from nertz_engine.rules import CASUAL, Rules
-from nertz_engine.rulings import RulingApplier, concerns, in_force
+from nertz_engine.rulings import carry_out, concerns, in_force, mark_flags
 from nertz_engine.scoring import Tally
 from nertz_engine.topics import CALL_TOPICS
 from nertz_engine.verdicts import FairPlay, Foul, Judgement, Verdict, unproven
@@ -44,8 +44,9 @@ def judge_hand(hand: Hand, rules: Rules = CASUAL, seats: Sequence[Seat] = ()) ->
     not_out = [seat for seat in callers if tallies[seat].nertz_left.value]
     for seat in (*not_out, *impossible_counts(hand, rules)):
         tallies[seat].sure = False
-    applier = RulingApplier(rules, replay.judged, flags, notes, tallies)
-    applier.carry_out(numbered)
+    mark_flags(flags, replay.rulings, rules)
+    notes += carry_out(numbered, replay.judged, tallies, rules)
+    void = any(ruling.remedy is Remedy.VOID for ruling in replay.rulings)
 
     questions = open_questions(replay, tallies, close_plays)
     if rules.call_bonus:
@@ -69,8 +70,8 @@ def judge_hand(hand: Hand, rules: Rules = CASUAL, seats: Sequence[Seat] = ()) ->
         notes=tuple(sorted(notes, key=_BY_TIME)),
         questions=tuple(sorted(questions, key=_BY_TIME)),
         highlights=tuple(sorted(highlights.deserved(feats, flags, questions), key=_BY_TIME)),
-        void=applier.void,
-        counted=not (applier.void or hand.warm_up),
+        void=void,
+        counted=not (void or hand.warm_up),
         stalls=replay.stalls,
     )
 

@@ -23,12 +23,12 @@ from nertz_engine.events import (
     TurnOver,
 )
 from nertz_engine.highlights import MissedPlayTracker
-from nertz_engine.places import Column, Pile
+from nertz_engine.places import Pile
 from nertz_engine.record import Deal, Hand, Ruling, Seat
 from nertz_engine.results import Judged
 from nertz_engine.rules import Rules
 from nertz_engine.stalls import stalls_in
-from nertz_engine.table import Table
+from nertz_engine.table import Table, other_rivers
 from nertz_engine.taking import unless_missed
 from nertz_engine.verdicts import FairPlay, Foul, Judgement, Verdict, illegal, legal, unknown
 
@@ -145,5 +145,4 @@ def _deals(hand: Hand) -> list[Deal]:
 
 
 def rivers_played_on(events: Sequence[Event]) -> set[int]:
-    places = (place for e in events if isinstance(e, Play | Stack) for place in (e.target, *e.sources))
-    return {place.seat for place in places if isinstance(place, Column) and place.seat is not None}
+    return {seat for play in events if isinstance(play, Play | Stack) for seat in other_rivers(play)}

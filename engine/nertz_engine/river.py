@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from nertz_engine.cards import Card
+from nertz_engine.cards import Card, named
 from nertz_engine.events import Play
 from nertz_engine.piles import Layout, RiverColumn
 from nertz_engine.places import Column, Source
 from nertz_engine.rules import Rules
-from nertz_engine.verdicts import FairPlay, Foul, Judgement, illegal, legal, named, sentence, unknown, unproven
+from nertz_engine.verdicts import FairPlay, Foul, Judgement, illegal, legal, unknown, unproven
 
 _FITS = legal("The card fits the column.")
 _FILLS = legal("A slot takes any card.")
@@ -58,7 +58,7 @@ def judge_behind(layout: Layout, play: Play, source: Source, index: int, rules: 
     card = play.cards[-1]
     if column.is_slot:
         return _FILLS
-    slid = sentence(f"{named(card)} was slid behind column {index + 1}")
+    slid = f"{named(card)} was slid behind column {index + 1}"
     if rules.slide_behind == "never":
         return illegal(f"{slid}, which this table never allows.", Foul.SLIDE_UNDER, card)
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from nertz_engine.errors import InputError, quoted
+from nertz_engine.text import suggest
 from nertz_engine.verdicts import Foul
 
 
@@ -78,3 +80,9 @@ BUILT_IN = {rules.name: rules for rules in (CASUAL, NNA)}
 
 SCORE_SHEET = "score sheet"
 """The name of the rules of a game that is known only by its scores. Its real rules are unknown."""
+
+
+def built_in(name: str) -> Rules:
+    if rules := BUILT_IN.get(name.lower()):
+        return rules
+    raise InputError(f"There are no built-in rules called {quoted(name)}: {suggest(name, BUILT_IN)}")

@@ -1,11 +1,11 @@
 """Which rulings are in force, and their effects. They never overwrite the plays, so undoing one is leaving it out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from nertz_engine.disputes import could_mean, plays_meant, same_moment
+from nertz_engine.disputes import could_mean, same_moment
 from nertz_engine.events import Accusation, Event, Note, Play, Stack
-from nertz_engine.moved import MovedCard, moved_cards
+from nertz_engine.moved import moved_card, moved_cards
 from nertz_engine.record import Hand, Remedy, Ruling, Undo
 from nertz_engine.results import Flag, Judged, Status
 from nertz_engine.rules import Rules
@@ -26,7 +26,7 @@ def in_force(hand: Hand) -> tuple[dict[int, Ruling], list[Note]]:
         # A charge may have several remedies, but each only once.
         remedies = charges.setdefault((made.t, made.seat, made.foul, made.card), {})
         remedies.pop(None, None)
-        if (votes := count_votes(made, hand.events)) and not votes.carries:
+        if _vote_fails(made, hand.events):
             failed.add(number)
             remedies[None] = number, replace(made, remedy=None)
             continue
@@ -56,22 +56,11 @@ def _not_undone(rulings: Iterable[Ruling | Undo]) -> list[tuple[int, Ruling]]:
     return standing
 
 
-@dataclass(frozen=True, slots=True)
-class VoteCount:
-    ayes: int
-    noes: int
-
-    @property
-    def carries(self) -> bool:
-        return self.ayes > self.noes
-
-
-def count_votes(ruling: Ruling, events: Iterable[Event]) -> VoteCount | None:
-    """None for a ruling that was not put to a vote."""
+def _vote_fails(ruling: Ruling, events: Iterable[Event]) -> bool:
     if ruling.vote is None:
-        return None
+        return False
     barred = set(involved(ruling, events))
-    return VoteCount(len(set(ruling.vote.ayes) - barred), len(set(ruling.vote.noes) - barred))
+    return len(set(ruling.vote.ayes) - barred) <= len(set(ruling.vote.noes) - barred)
 
 
 def involved(ruling: Ruling, events: Iterable[Event]) -> Iterator[int]:
@@ -85,61 +74,43 @@ def involved(ruling: Ruling, events: Iterable[Event]) -> Iterator[int]:
             yield event.seat
 
 
-@dataclass(slots=True)
-class RulingApplier:
-    """Carries out rulings on one hand's flags, notes and tallies."""
-
-    rules: Rules
-    judged: Sequence[Judged]
-    flags: list[Flag]
-    notes: list[Note]
-    tallies: Mapping[int, Tally]
-    void: bool = False
-
-    def carry_out(self, rulings: Mapping[int, Ruling]) -> None:
-        # Dismissals go first, so that a flag with any remedy ends as upheld.
-        for ruling in sorted(rulings.values(), key=lambda ruling: ruling.remedy is not None):
-            self._apply(ruling)
-        for moved in moved_cards(self.judged, rulings).values():
-            self._move(moved)
-
-    def _apply(self, ruling: Ruling) -> None:
-        self._mark_flag(ruling)
-        match ruling.remedy:
-            case Remedy.DEDUCT:
-                proposed = self.rules.penalty_for(ruling.foul) if ruling.foul else 0
-                self.tallies[ruling.seat].penalty += proposed if ruling.points is None else -abs(ruling.points)
-            case Remedy.WARN:
-                self.notes.append(Note(ruling.t, f"Seat {ruling.seat} was warned.", ruling.seat, ruling.foul))
-            case Remedy.RETURN | Remedy.TAKE_BACK if not plays_meant(self.judged, ruling.t, ruling.seat, ruling.card):
-                self.tallies[ruling.seat].sure = False
-                text = "A ruling moves a card, but no such play is on record then: correct its time or its card."
-                self.notes.append(Note(ruling.t, text, ruling.seat))
-            case Remedy.VOID:
-                self.void = True
-
-    def _mark_flag(self, ruling: Ruling) -> None:
+def mark_flags(flags: list[Flag], rulings: Iterable[Ruling], rules: Rules) -> None:
+    """Uphold or dismiss the flag that each ruling means. A foul that only people saw gets a flag of its own."""
+    # Dismissals go first, so that a flag with any remedy ends as upheld.
+    for ruling in sorted(rulings, key=lambda ruling: ruling.remedy is not None):
         status = Status.DISMISSED if ruling.remedy is None else Status.UPHELD
         meant = [
             (abs(flag.t - ruling.t), index)
-            for index, flag in enumerate(self.flags)
+            for index, flag in enumerate(flags)
             if (flag.seat, flag.kind) == (ruling.seat, ruling.foul)
             and same_moment(flag.t, ruling.t)
             and (ruling.card is None or flag.card in (None, ruling.card))
         ]
         if meant:
             _, index = min(meant)
-            self.flags[index] = replace(self.flags[index], status=status)
+            flags[index] = replace(flags[index], status=status)
         elif status is Status.UPHELD and ruling.foul is not None:
             reason = "The table found so by a vote." if ruling.vote else "The referee found so."
-            penalty = self.rules.penalty_for(ruling.foul)
-            self.flags.append(Flag(ruling.t, ruling.seat, ruling.foul, ruling.card, reason, penalty, status))
+            penalty = rules.penalty_for(ruling.foul)
+            flags.append(Flag(ruling.t, ruling.seat, ruling.foul, ruling.card, reason, penalty, status))
 
-    def _move(self, moved: MovedCard) -> None:
-        tally = self.tallies[moved.play.seat]
-        if tally.points is not None:
-            return
-        tally.nertz_left.value += moved.to_nertz_pile
-        if moved.from_lake and tally.lake.value:
-            tally.lake.value -= 1
-            tally.kings -= moved.is_lake_king and tally.kings > 0
+
+def carry_out(
+    rulings: Mapping[int, Ruling], judged: Sequence[Judged], tallies: Mapping[int, Tally], rules: Rules
+) -> list[Note]:
+    """Apply the remedies to the tallies, and return the notes that they call for."""
+    notes = []
+    for ruling in rulings.values():
+        match ruling.remedy:
+            case Remedy.DEDUCT:
+                proposed = rules.penalty_for(ruling.foul) if ruling.foul else 0
+                tallies[ruling.seat].penalty += proposed if ruling.points is None else -abs(ruling.points)
+            case Remedy.WARN:
+                notes.append(Note(ruling.t, f"Seat {ruling.seat} was warned.", ruling.seat, ruling.foul))
+            case Remedy.RETURN | Remedy.TAKE_BACK if not moved_card(judged, ruling):
+                tallies[ruling.seat].sure = False
+                text = "A ruling moves a card, but no such play is on record then: correct its time or its card."
+                notes.append(Note(ruling.t, text, ruling.seat))
+    for moved in moved_cards(judged, rulings).values():
+        tallies[moved.play.seat].move(moved)
+    return notes

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from nertz_engine.cards import KING
+from nertz_engine.moved import MovedCard
 from nertz_engine.piles import Layout
 from nertz_engine.record import Basis, Count
 from nertz_engine.results import SeatScore
@@ -52,10 +53,6 @@ class Tally:
             kings=sum(card is not None and card.rank == KING for card in layout.lake),
         )
 
-    @property
-    def in_doubt(self) -> bool:
-        return any(least < most for least, most in (self.lake.range, self.nertz_left.range))
-
     def overrule(self, count: Count) -> None:
         self.lake.overrule(count.lake, count.lake_range)
         self.nertz_left.overrule(count.nertz_left, count.nertz_range)
@@ -65,6 +62,14 @@ class Tally:
             self.lake = Estimate(0)
             self.nertz_left = Estimate(0)
             self.kings = 0
+
+    def move(self, moved: MovedCard) -> None:
+        if self.points is not None:
+            return
+        self.nertz_left.value += moved.to_nertz_pile
+        if moved.from_lake and self.lake.value:
+            self.lake.value -= 1
+            self.kings -= moved.is_lake_king and self.kings > 0
 
     def score(self, seat: int, rules: Rules, plays_a_minute: float | None) -> SeatScore:
         def points(lake: int, nertz_left: int) -> int:
@@ -81,7 +86,7 @@ class Tally:
             bonus=self.bonus,
             penalty=self.penalty,
             score=points(self.lake.value, self.nertz_left.value),
-            sure=self.sure and not self.in_doubt,
+            sure=self.sure and all(least == most for least, most in (lakes, lefts)),
             lake_range=lakes,
             nertz_range=lefts,
             score_range=(min(extremes), max(extremes)),

@@ -1,10 +1,11 @@
 """Each setting of the rules: what it means, which values it takes, and how it is written."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from nertz_engine.errors import InputError, quoted
-from nertz_engine.rules import BUILT_IN, CASUAL, Handicap, Rules
+from nertz_engine.rules import BUILT_IN, Handicap, Rules
 from nertz_engine.text import suggest
 
 MAX_SEATS = 12
@@ -55,12 +56,6 @@ _HANDICAPS["head_start"] = Setting("The total with which a seat starts", range(1
 _BOOLEANS = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
 
 
-def built_in(name: str) -> Rules:
-    if rules := BUILT_IN.get(name.lower()):
-        return rules
-    raise InputError(f"There are no built-in rules called {quoted(name)}: {suggest(name, BUILT_IN)}")
-
-
 def with_setting(rules: Rules, key: str, typed: object) -> Rules:
     key = normal(key)
     if key not in SETTINGS:
@@ -83,7 +78,7 @@ def base_of(rules: Rules) -> Rules:
     """The built-in rules of the same name, or else those from which these differ least."""
     if rules.name in BUILT_IN:
         return BUILT_IN[rules.name]
-    return min(BUILT_IN.values(), key=lambda base: len(changes(rules, base)), default=CASUAL)
+    return min(BUILT_IN.values(), key=lambda base: len(changes(rules, base)))
 
 
 def changes(rules: Rules, base: Rules) -> dict[str, Value]:
@@ -120,10 +115,7 @@ def _checked(key: str, typed: object) -> Value:
 
 
 def _whole_number(typed: object) -> int | None:
-    if isinstance(typed, bool) or not isinstance(typed, int | float | str):
-        return None
-    try:
-        number = float(typed)
-    except (ValueError, OverflowError):
-        return None
-    return int(number) if number.is_integer() else None
+    with suppress(ValueError):
+        if (number := float(str(typed))).is_integer():
+            return int(number)
+    return None

@@ -1,12 +1,12 @@
 """A whole game: running totals, and who has won."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nertz_engine.errors import InputError
 from nertz_engine.events import Accusation, Note
-from nertz_engine.highlights import from_scores
+from nertz_engine.highlights import quick_callers
 from nertz_engine.record import Game
 from nertz_engine.referee import judge_hand
 from nertz_engine.results import Feat, GameResult, HandResult, Highlight, Standing
@@ -26,24 +26,22 @@ def add_up(game: Game, judged: Sequence[HandResult]) -> GameResult:
     starts = map(game.rules.head_start_for, range(len(game.seats)))
     standings = [Standing(seat, start, (start, start)) for seat, start in enumerate(starts)]
     results: list[HandResult] = []
-    habits = _Habits(game.rules)
     played = 0
     present, everyone = set[int](), set[int]()
     is_finished = False
     winner = None
     outcome = _goal(game.rules)
-    for hand, result in zip(game.hands, judged, strict=True):
+    for hand, result, notes in zip(game.hands, judged, _habits(judged, game.rules), strict=True):
         if unknown_seats := [score.seat for score in result.scores if not 0 <= score.seat < len(game.seats)]:
             raise InputError(
                 f"Hand {len(results) + 1} has a seat {unknown_seats[0]}, which the game lacks: add that seat."
             )
-        result = _with_notes(result, habits.notes(result))
         if game.rules.warm_up_required and not results and not hand.warm_up:
             text = "These rules open with a warm-up hand. This one is not marked as one, so it counts."
-            result = _with_notes(result, [Note(hand.start, text)])
+            notes.append(Note(hand.start, text))
         if winner is not None:
-            late = Note(hand.start, "The game had been won, so this hand does not count.")
-            result = replace(_with_notes(result, [late]), counted=False)
+            notes.append(Note(hand.start, "The game had been won, so this hand does not count."))
+            result = replace(result, counted=False)
         else:
             is_finished |= hand.last
             if adds := result.counted and bool(result.scores):
@@ -57,7 +55,7 @@ def add_up(game: Game, judged: Sequence[HandResult]) -> GameResult:
                 rules = replace(game.rules, hands=played) if is_finished else game.rules
                 winner, outcome = _decide([standings[seat] for seat in sorted(seats)], played, rules)
             result = _with_meaningless_nertz(result, winner if adds else None)
-        results.append(result)
+        results.append(_with_notes(result, notes))
     return GameResult(game, tuple(results), tuple(standings), winner, outcome)
 
 
@@ -116,29 +114,21 @@ def _with_meaningless_nertz(result: HandResult, winner: int | None) -> HandResul
     return replace(result, highlights=(*result.highlights, *feats))
 
 
-class _Habits:
-    """Notes on what a seat does over several hands: quick Nertzes running, and false calls."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._quick_running: dict[int, int] = {}
-        self._false_calls: Counter[int] = Counter()
-
-    def notes(self, result: HandResult) -> list[Note]:
-        notes = []
-        feats = from_scores(result.scores, result.callers, result.call_t or 0)
-        quick = [feat for feat in feats if feat.kind is Feat.QUICK_NERTZ]
-        self._quick_running = {feat.seat: self._quick_running.get(feat.seat, 0) + 1 for feat in quick}
-        for feat in quick:
-            if self._rules.shady_play and (running := self._quick_running[feat.seat]) >= _TIMES_FOR_A_NOTE:
-                text = (
-                    f"Seat {feat.seat} has called {running} quick Nertzes running: shady play, or luck. It is no foul."
-                )
-                notes.append(Note(feat.t, text, feat.seat))
+def _habits(judged: Sequence[HandResult], rules: Rules) -> Iterator[list[Note]]:
+    """For each hand, notes on what a seat has done over several: quick Nertzes running, and false calls."""
+    running: dict[int, int] = {}
+    false_calls: Counter[int] = Counter()
+    for result in judged:
+        notes, t = [], result.call_t or 0
+        running = {seat: running.get(seat, 0) + 1 for seat in quick_callers(result.scores, result.callers)}
+        for seat, times in running.items():
+            if rules.shady_play and times >= _TIMES_FOR_A_NOTE:
+                text = f"Seat {seat} has called {times} quick Nertzes running: shady play, or luck. It is no foul."
+                notes.append(Note(t, text, seat))
         for entry in result.judged:
             charge = entry.event
             if isinstance(charge, Accusation) and charge.by is not None and entry.judgement.verdict is Verdict.LEGAL:
-                self._false_calls[charge.by] += 1
-                if (made := self._false_calls[charge.by]) >= _TIMES_FOR_A_NOTE:
+                false_calls[charge.by] += 1
+                if (made := false_calls[charge.by]) >= _TIMES_FOR_A_NOTE:
                     notes.append(Note(charge.t, f"Seat {charge.by} has now made {made} false calls.", charge.by))
-        return notes
+        yield notes

@@ -1,14 +1,29 @@
 """Turning and burning cards. Each function makes the move, and says whether it was allowed."""
 
-from nertz_engine.events import Turn
+from nertz_engine.events import Burn, TakeBack, Turn, TurnOver
 from nertz_engine.piles import Layout, could_be
 from nertz_engine.places import Pile
+from nertz_engine.rules import Rules
+from nertz_engine.taking import unless_missed
 from nertz_engine.verdicts import FairPlay, Foul, Judgement, illegal, legal
 
 _IN_ORDER = legal("The stream was turned in order.")
 
 
-def turn(layout: Layout, move: Turn, at_a_time: int) -> Judgement:
+def work(layout: Layout, move: Turn | TurnOver | TakeBack | Burn, rules: Rules) -> Judgement:
+    match move:
+        case Turn():
+            judgement = _turn(layout, move, rules.stream_turn_for(move.seat))
+        case TurnOver():
+            judgement = _turn_over(layout)
+        case TakeBack():
+            judgement = _take_back(layout)
+        case Burn():
+            judgement = _burn(layout, move.pile)
+    return unless_missed(judgement, layout)
+
+
+def _turn(layout: Layout, move: Turn, at_a_time: int) -> Judgement:
     if not layout.stream:
         layout.gather_stream()  # Turning the waste over need not be written down.
     due = min(at_a_time, len(layout.stream))
@@ -29,7 +44,7 @@ def turn(layout: Layout, move: Turn, at_a_time: int) -> Judgement:
     return judgement
 
 
-def turn_over(layout: Layout) -> Judgement:
+def _turn_over(layout: Layout) -> Judgement:
     left = len(layout.stream) if layout.waste else 0
     layout.gather_stream()
     if left:
@@ -37,7 +52,7 @@ def turn_over(layout: Layout) -> Judgement:
     return _IN_ORDER
 
 
-def take_back(layout: Layout) -> Judgement:
+def _take_back(layout: Layout) -> Judgement:
     if count := min(layout.last_turn or 0, len(layout.waste)):
         layout.stream[:0] = layout.waste[-count:]
         del layout.waste[-count:]
@@ -47,7 +62,7 @@ def take_back(layout: Layout) -> Judgement:
     return illegal("Cards that had been turned were put back on the stream.", Foul.TURN_TAKEN_BACK)
 
 
-def burn(layout: Layout, pile: Pile) -> Judgement:
+def _burn(layout: Layout, pile: Pile) -> Judgement:
     """Move the top card of a pile to the bottom. `Replay` judges whether the other seats burned too."""
     if pile is Pile.NERTZ:
         layout.nertz = layout.nertz[1:] + layout.nertz[:1]

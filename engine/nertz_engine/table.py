@@ -2,45 +2,17 @@
 
 from collections.abc import Iterable
 
-from nertz_engine import stream
-from nertz_engine.cards import Card
-from nertz_engine.errors import InputError
-from nertz_engine.events import (
-    Burn,
-    Cards,
-    ColumnSeen,
-    DeadPile,
-    LakeSeen,
-    LostRace,
-    Move,
-    Play,
-    Stack,
-    TakeBack,
-    Turn,
-    TurnOver,
-)
-from nertz_engine.lake import is_dead_heat, judge_landing
+from nertz_engine import events, stream
+from nertz_engine.cards import Card, named
+from nertz_engine.events import Cards, Move, Play, Stack
+from nertz_engine.lake import is_dead_heat, judge_landing, judge_stack
 from nertz_engine.piles import LakePile, Layout, RiverColumn
-from nertz_engine.places import Behind, Column, Lake, Pile, Source
+from nertz_engine.places import Behind, Column, Lake, Pile, Source, Target, owner
 from nertz_engine.record import Deal
 from nertz_engine.river import judge_behind, judge_on_column
 from nertz_engine.rules import Rules
-from nertz_engine.taking import judge_taking, locate, take, unless_missed
-from nertz_engine.verdicts import (
-    FairPlay,
-    Foul,
-    Judgement,
-    Verdict,
-    illegal,
-    legal,
-    most_serious,
-    named,
-    sentence,
-    unknown,
-    unproven,
-)
-
-_SEEN = legal("The pile is taken to be as it was seen.")
+from nertz_engine.taking import judge_taking, locate, take
+from nertz_engine.verdicts import FairPlay, Foul, Judgement, illegal, legal, most_serious, unknown, unproven
 
 
 class Table:
@@ -59,59 +31,49 @@ class Table:
 
     def available(self, seat: int) -> list[tuple[Card, Pile | Column]]:
         """The seat's available cards that are known, each with its place: Nertz pile first, waste last."""
-        layout = self._layout(seat)
+        layout = self.seats[seat]
         tops: list[tuple[list[Card | None], Pile | Column]] = [(layout.nertz[:1], Pile.NERTZ)]
         tops += ((column.cards, Column(index)) for index, column in enumerate(layout.river))
         tops.append((layout.waste, Pile.WASTE))
         return [(cards[-1], place) for cards, place in tops if cards and cards[-1] is not None]
 
     def judge(self, play: Play | Stack) -> Judgement:
-        layout = self._layout(play.seat)
+        layout = self.seats[play.seat]
         lifts = self._lifts(play)
         taking = most_serious(*(judge_taking(self._holder(play, source), cards, source) for cards, source in lifts))
         landing = self._judge_landing(layout, play, lifts[0][1])
         if isinstance(play.target, Lake) and len(play.cards) > 1:
-            judgement = self._judge_stack(layout, play, landing, taking)
+            judgement = judge_stack(layout, play, self.rules, landing, taking)
         else:
             judgement = most_serious(landing, taking)
-        if (other := self._other_river(play)) is not None:
-            reason = sentence(f"{named(play.cards[0])} was played on or from the river of seat {other}.")
+        if others := other_rivers(play):
+            reason = f"{named(play.cards[0])} was played on or from the river of seat {others[0]}."
             judgement = illegal(reason, Foul.OTHER_RIVER, play.cards[0])
         return unproven(judgement, "The play was not seen clearly.") if play.doubtful else judgement
 
     def push(self, move: Move) -> Judgement:
-        if isinstance(move, Play | Stack):
-            judgement = self.judge(move)
-            self._play(move)
-            return judgement
-        if isinstance(move, Turn | TurnOver | TakeBack | Burn):
-            return self._work_stream(move)
         match move:
-            case LostRace():
+            case Play() | Stack():
+                judgement = self.judge(move)
+                self._play(move)
+                return judgement
+            case events.Turn() | events.TurnOver() | events.TakeBack() | events.Burn():
+                return stream.work(self.seats[move.seat], move, self.rules)
+            case events.LostRace():
                 return legal("The loser of a race takes the card back.")
-            case DeadPile():
+            case events.DeadPile():
                 return self._clear(move.pile)
-            case LakeSeen():
+            case events.LakeSeen():
                 self.lake[move.pile] = LakePile([move.top], (move.top,) if move.top else ())
-            case ColumnSeen():
-                layout = self._layout(move.seat)
+            case events.ColumnSeen():
+                layout = self.seats[move.seat]
                 layout.column(move.index)
                 layout.river[move.index] = RiverColumn.of(move.cards, move.seat)
                 layout.strays = [card for card in layout.strays if card is None or card not in (move.cards or ())]
-        return _SEEN
+        return legal("The pile is taken to be as it was seen.")
 
-    def _layout(self, seat: int) -> Layout:
-        if seat not in self.seats:
-            raise InputError(f"Seat {seat} is not in this hand: give it a deal.")
-        return self.seats[seat]
-
-    def _holder(self, play: Play | Stack, place: object) -> Layout:
-        """The layout to which a place belongs: the player's own, unless it is a column of another seat."""
-        return self._layout(place.seat if isinstance(place, Column) and place.seat is not None else play.seat)
-
-    def _other_river(self, play: Play | Stack) -> int | None:
-        places = (play.target, *play.sources)
-        return next((p.seat for p in places if isinstance(p, Column) and p.seat is not None), None)
+    def _holder(self, play: Play | Stack, place: Source | Target) -> Layout:
+        return self.seats[owner(place, play.seat)]
 
     def _strays(self) -> list[Card | None]:
         """The cards that could be on any lake pile, unseen."""
@@ -119,7 +81,7 @@ class Table:
 
     def _lifts(self, play: Play | Stack) -> list[tuple[Cards, Source]]:
         """What was picked up from where: a run in one piece, a stack card by card."""
-        layout = self._layout(play.seat)
+        layout = self.seats[play.seat]
         if isinstance(play, Play) and not isinstance(play.target, Lake):
             return [(play.cards, locate(layout, play.cards, play.source))]
         pairs = zip(play.cards, play.sources, strict=True)
@@ -135,23 +97,10 @@ class Table:
             return judge_behind(layout, play, source, target.index, self.rules)
         return unknown(f"It was not seen where {named(play.cards[0])} came to rest.")
 
-    def _judge_stack(self, layout: Layout, play: Play | Stack, landing: Judgement, taking: Judgement) -> Judgement:
-        if not self.rules.stacking:
-            reason = f"{len(play.cards)} cards went to the lake at once, which this table does not allow."
-            return most_serious(landing, unless_missed(illegal(reason, Foul.ILLEGAL_STACK, play.cards[0]), layout))
-        for index, (card, source) in enumerate(zip(play.cards, play.sources, strict=True)):
-            if source not in (None, Column(None)) and source in play.sources[:index]:
-                reason = sentence(f"{named(card)} was still covered when the stack began.")
-                return most_serious(landing, unless_missed(illegal(reason, Foul.ILLEGAL_STACK, card), layout))
-        if taking.verdict is Verdict.ILLEGAL:
-            taking = illegal(taking.reason, Foul.ILLEGAL_STACK, taking.card)
-        return most_serious(legal("Available cards may go to one lake pile together.", FairPlay.STACK), landing, taking)
-
     def _play(self, play: Play | Stack) -> None:
         owners = []
         for cards, source in self._lifts(play):
-            holder = source.seat if isinstance(source, Column) and source.seat is not None else play.seat
-            owners += take(self._layout(holder), holder, cards, source)
+            owners += take(self._holder(play, source), cards, source)
         layout = self._holder(play, play.target)
         match play.target:
             case Lake(pile=number):
@@ -169,8 +118,8 @@ class Table:
                 layout.maybe_in_lake += len(play.cards) if play.target is None else 0
 
     def _land(self, play: Play | Stack, number: int | None, owners: list[int]) -> None:
-        for card, owner in zip(play.cards, owners, strict=True):
-            self.seats[owner].lake.append(card)
+        for card, seat in zip(play.cards, owners, strict=True):
+            self.seats[seat].lake.append(card)
         if number is None:
             self._lake_strays += play.cards
             return
@@ -183,21 +132,13 @@ class Table:
         pile.cards += play.cards
         pile.last_seat, pile.last_t = play.seat, play.t
 
-    def _work_stream(self, move: Turn | TurnOver | TakeBack | Burn) -> Judgement:
-        layout = self._layout(move.seat)
-        match move:
-            case Turn():
-                judgement = stream.turn(layout, move, self.rules.stream_turn_for(move.seat))
-            case TurnOver():
-                judgement = stream.turn_over(layout)
-            case TakeBack():
-                judgement = stream.take_back(layout)
-            case Burn():
-                judgement = stream.burn(layout, move.pile)
-        return unless_missed(judgement, layout)
-
     def _clear(self, number: int) -> Judgement:
         pile = self.lake.pop(number, None)
         if pile and pile.is_finished:
             return legal("A finished pile is turned down or taken away, and its cards still count.", FairPlay.DEAD_PILE)
         return unknown(f"Lake pile {number} was cleared, but its king was not seen.")
+
+
+def other_rivers(play: Play | Stack) -> list[int]:
+    """The other seats on or from whose rivers a play was made."""
+    return [seat for place in (play.target, *play.sources) if (seat := owner(place, play.seat)) != play.seat]

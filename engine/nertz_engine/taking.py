@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from nertz_engine.cards import Card
+from nertz_engine.cards import Card, named
 from nertz_engine.events import Cards
 from nertz_engine.piles import Layout, RiverColumn, could_be
 from nertz_engine.places import Column, Pile, Source
-from nertz_engine.verdicts import Foul, Judgement, illegal, legal, named, sentence, unknown, unproven
+from nertz_engine.verdicts import Foul, Judgement, illegal, legal, unknown, unproven
 
 _AVAILABLE = legal("The card was available.")
 
@@ -26,7 +26,7 @@ def judge_taking(layout: Layout, cards: Cards, source: Source) -> Judgement:
     elif not isinstance(source, Pile):
         return unknown(f"It was not seen where {named(cards[0])} came from.")
     elif source is Pile.STREAM:
-        reason = sentence(f"{named(cards[0])} was taken from the stream without being turned.")
+        reason = f"{named(cards[0])} was taken from the stream without being turned."
         judgement = illegal(reason, Foul.BLOCKED_CARD, cards[0])
     elif len(cards) > 1:
         reason = f"{len(cards)} cards were taken from the {_NAMES[source]} together."
@@ -70,7 +70,7 @@ def _from_column(column: RiverColumn, run: Cards, index: int) -> Judgement:
     return unknown(f"The record does not have {named(card)} on column {index + 1}.", Foul.BLOCKED_CARD, card)
 
 
-def take(layout: Layout, seat: int, cards: Cards, source: Source) -> list[int]:
+def take(layout: Layout, cards: Cards, source: Source) -> list[int]:
     """Remove cards from where they were, rightly or not, and return the seat whose deck each is from."""
     owners: list[int] = []
     match source:
@@ -90,7 +90,7 @@ def take(layout: Layout, seat: int, cards: Cards, source: Source) -> list[int]:
         if not layout.complete:
             # A deck has one of each card, so a column that still has this one was seen wrongly.
             _forget(column for column in layout.river if card in column.cards)
-    return [seat] * (len(cards) - len(owners)) + owners
+    return [layout.seat] * (len(cards) - len(owners)) + owners
 
 
 def _take_from_pile(layout: Layout, card: Card | None, pile: Pile) -> None:

@@ -104,15 +104,15 @@ class Judgement:
 
 
 def legal(reason: str, kind: FairPlay | None = None) -> Judgement:
-    return Judgement(Verdict.LEGAL, reason, kind)
+    return Judgement(Verdict.LEGAL, sentence(reason), kind)
 
 
 def illegal(reason: str, foul: Foul, card: Card | None = None) -> Judgement:
-    return Judgement(Verdict.ILLEGAL, reason, foul, card)
+    return Judgement(Verdict.ILLEGAL, sentence(reason), foul, card)
 
 
 def unknown(reason: str, suspected: Foul | FairPlay | None = None, card: Card | None = None) -> Judgement:
-    return Judgement(Verdict.UNKNOWN, reason, suspected, card)
+    return Judgement(Verdict.UNKNOWN, sentence(reason), suspected, card)
 
 
 def unproven(judgement: Judgement, why: str) -> Judgement:
@@ -131,10 +131,6 @@ def _seriousness(judgement: Judgement) -> int:
     if judgement.verdict is Verdict.UNKNOWN:
         return 2 if judgement.kind else 1
     return 3 if judgement.verdict is Verdict.ILLEGAL else 0
-
-
-def named(card: Card | None) -> str:
-    return "an unread card" if card is None else f"the {card}"
 
 
 def sentence(text: str) -> str:

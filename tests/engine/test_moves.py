@@ -174,7 +174,6 @@ def test_judging_a_play_does_not_make_it():
         lambda: Play(1, 0, (), Pile.NERTZ, None),
         lambda: Play(float("nan"), 0, (None,), Pile.NERTZ, None),
         lambda: Stack(1, 0, (None, None), (Pile.NERTZ,), Lake(1)),
-        lambda: Table([], CASUAL).push(Play(1, 0, (None,), None, None)),
     ],
 )
 def test_an_impossible_event_is_refused(make):

@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from nertz_engine.errors import InputError
-from nertz_engine.events import Cards, ColumnSeen, Event, Play, Stack
+from nertz_engine.events import ColumnSeen, Event, Play, Stack
 from nertz_engine.notation.timed import read_event
 from nertz_engine.notation.tokens import Tokens
-from nertz_engine.places import Behind, Column
+from nertz_engine.places import Behind, Column, owner
 from nertz_engine.record import Basis, Count, Deal, Hand, Remedy, Ruling, Undo, Vote
 from nertz_engine.rules import Rules
 
 _DEAL_PARTS = ("river", "nertz", "stream", "counted", "doubtful")
+_SIDES = ("ayes", "noes")
 _REMEDIES: dict[str, Remedy | None] = {"dismiss": None} | {remedy.value: remedy for remedy in Remedy}
 
 
@@ -51,7 +52,7 @@ class HandReader:
     def deal(self, tokens: Tokens) -> None:
         seat = tokens.seat()
         parts = {
-            "river": ("river", lambda: _river(tokens)),
+            "river": ("river", lambda: tokens.several(tokens.column, until=_DEAL_PARTS)),
             "nertz": ("nertz", lambda: tokens.cards(until=_DEAL_PARTS)),
             "stream": ("stream", lambda: tokens.cards(until=_DEAL_PARTS)),
             "counted": ("nertz_count", tokens.number),
@@ -61,15 +62,15 @@ class HandReader:
         stated = _read_parts(tokens, "part of a deal", parts)
         if any(getattr(before, field) for field in stated):
             raise InputError(f"That part of seat {seat}'s deal is given twice: keep one, or start a new `hand`.")
-        self._deals[seat] = deal = replace(before, **stated)
+        deal = replace(before, **stated)
         cards = Counter((*(card for column in deal.river for card in column or ()), *deal.nertz, *deal.stream))
         if self._heading.complete and (twice := [card for card, copies in cards.items() if card and copies > 1]):
-            self._deals[seat] = before
             raise InputError(f"Seat {seat} is dealt the {twice[0]} twice: correct one, or mark the hand `partial`.")
+        self._deals[seat] = deal
 
     def event(self, tokens: Tokens) -> None:
         event = read_event(tokens, self._version)
-        if self._heading.complete:
+        if self._heading.complete and isinstance(event, Play | Stack | ColumnSeen):
             self._check_columns(event)
         self._events.append(event)
 
@@ -94,28 +95,22 @@ class HandReader:
         remedy = _REMEDIES[tokens.keyword("a remedy", _REMEDIES)]
         points = tokens.maybe(tokens.number)
         vote = None
-        if tokens.next in ("ayes", "noes"):
-            sides = {side: (side, lambda: _voters(tokens)) for side in ("ayes", "noes")}
+        if tokens.next in _SIDES:
+            sides = {side: (side, lambda: tokens.several(tokens.seat, until=_SIDES)) for side in _SIDES}
             vote = Vote(**_read_parts(tokens, "a side in a vote", sides))
         self._rulings.append(Ruling(t, seat, foul, card, remedy, points, vote))
 
     def undo(self, tokens: Tokens) -> None:
         undo = Undo(tokens.time(), tokens.seat())
-        same = [ruling for ruling in self._rulings if (ruling.t, ruling.seat) == (undo.t, undo.seat)]
-        if not same:
+        if not any((ruling.t, ruling.seat) == (undo.t, undo.seat) for ruling in self._rulings):
             raise InputError("There is no such ruling above to undo: repeat the ruling's own time and seat.")
         self._rulings.append(undo)
 
-    def _check_columns(self, event: Event) -> None:
-        if isinstance(event, ColumnSeen):
-            places: tuple[object, ...] = (Column(event.index),)
-        elif isinstance(event, Play | Stack):
-            places = (event.target, *event.sources)
-        else:
-            return
+    def _check_columns(self, event: Play | Stack | ColumnSeen) -> None:
+        places = (Column(event.index),) if isinstance(event, ColumnSeen) else (event.target, *event.sources)
         for place in places:
             if isinstance(place, Column | Behind) and place.index is not None:
-                seat = place.seat if isinstance(place, Column) and place.seat is not None else event.seat
+                seat = owner(place, event.seat)
                 columns = max(self._rules.columns, len(self._deals.get(seat, Deal(seat)).river))
                 if place.index >= columns:
                     raise InputError(f"Seat {seat} has no column {place.index + 1}: use R1 to R{columns}.")
@@ -131,17 +126,3 @@ def _read_parts(tokens: Tokens, wanted: str, parts: dict[str, tuple[str, Callabl
             raise InputError(f"`{keyword}` is given twice: keep one.")
         stated[field] = read()
     return stated
-
-
-def _river(tokens: Tokens) -> tuple[Cards | None, ...]:
-    columns = []
-    while tokens and tokens.next not in _DEAL_PARTS:
-        columns.append(tokens.column())
-    return tuple(columns)
-
-
-def _voters(tokens: Tokens) -> tuple[int, ...]:
-    seats = []
-    while tokens and tokens.next not in ("ayes", "noes"):
-        seats.append(tokens.seat())
-    return tuple(seats)

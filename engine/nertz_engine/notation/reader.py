@@ -9,8 +9,8 @@ from nertz_engine.notation import FORMAT
 from nertz_engine.notation.hands import HandReader
 from nertz_engine.notation.tokens import Tokens
 from nertz_engine.record import Game, Seat
-from nertz_engine.rules import CASUAL
-from nertz_engine.settings import MAX_SEATS, built_in, with_handicap, with_setting
+from nertz_engine.rules import CASUAL, built_in
+from nertz_engine.settings import MAX_SEATS, with_handicap, with_setting
 from nertz_engine.text import lines_of, read_text, suggest
 
 _MAX_SIZE = 10_000_000
@@ -127,10 +127,8 @@ class _GameReader:
         self.seats.append(Seat())  # Even from a faulty line, so that the lines which use this seat are not blamed too.
         if tokens.maybe(tokens.number) != number:
             raise InputError(f"Seats are numbered in order from 0: start this line with `seat {number}`.")
-        players = []
-        while tokens and tokens.next != "at":
-            players.append(tokens.text("a name"))
-        self.seats[-1] = Seat(tuple(players), tokens.after("at", lambda: (tokens.pixels(), tokens.pixels())))
+        players = tokens.several(lambda: tokens.text("a name"), until=["at"])
+        self.seats[-1] = Seat(players, tokens.after("at", lambda: (tokens.pixels(), tokens.pixels())))
         if len(players) > 2:
             raise InputError("A seat has one player, or a team of two: put a name of several words in double quotes.")
 

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 from nertz_engine import events
 from nertz_engine.errors import InputError
-from nertz_engine.notation.tokens import UNREAD, Tokens
+from nertz_engine.notation.tokens import Tokens
 from nertz_engine.places import Behind, Column, Lake, Pile, Source, Target
 from nertz_engine.settings import normal
-from nertz_engine.text import suggest
 from nertz_engine.topics import Doubt, Topic
 
 _TO = tuple(map(normal, ("to", ">", "->", "\u2192")))
@@ -22,15 +21,11 @@ def read_event(tokens: Tokens, version: int) -> events.Event:
         return events.DeadPile(t, _numbered_lake(tokens))
     if tokens.skip("seen"):
         return events.LakeSeen(t, _numbered_lake(tokens), tokens.card())
-    if tokens.next in ("note", "question"):
-        return _remark(tokens, t, None)
+    if tokens.next in _REMARKS:
+        return _REMARKS[tokens.keyword("a remark", _REMARKS)](tokens, t, None)
     seat = tokens.seat()
-    if tokens.next in ("note", "question"):
-        return _remark(tokens, t, seat)
-    if tokens.next in _VERBS:
-        return _VERBS[tokens.keyword("a move", _VERBS)](tokens, t, seat)
     if tokens.is_long:
-        tokens.refuse("a card or a move", suggest(tokens.next, [*_VERBS, "note", "question"]))
+        return _VERBS[tokens.keyword("a card or a move", _VERBS)](tokens, t, seat)
     return _play(tokens, t, seat)
 
 
@@ -81,21 +76,13 @@ def _own_column(tokens: Tokens) -> int:
     return place.index
 
 
-def _lake(tokens: Tokens) -> Lake:
-    if not isinstance(place := tokens.place(), Lake):
-        raise InputError("This needs a lake pile: write it as in L1.")
-    return place
-
-
 def _numbered_lake(tokens: Tokens) -> int:
-    if (pile := _lake(tokens).pile) is None:
-        raise InputError(f"This needs a lake pile's number: write it as in L1, not L{UNREAD}.")
-    return pile
+    if not isinstance(place := tokens.place(), Lake) or place.pile is None:
+        raise InputError("This needs a lake pile's number: write it as in L1.")
+    return place.pile
 
 
-def _remark(tokens: Tokens, t: float, seat: int | None) -> events.Note | events.Question:
-    if tokens.keyword("a remark", ("note", "question")) == "question":
-        return _question(tokens, t, seat)
+def _note(tokens: Tokens, t: float, seat: int | None) -> events.Note:
     kind = tokens.maybe(tokens.foul)
     return events.Note(t, tokens.quotation(), seat, kind)
 
@@ -115,7 +102,9 @@ def _question(tokens: Tokens, t: float, seat: int | None) -> events.Question:
 def _lost_race(tokens: Tokens, t: float, seat: int) -> events.LostRace:
     card = tokens.card()
     _to(tokens)
-    return events.LostRace(t, seat, card, _lake(tokens))
+    if not isinstance(target := tokens.place(), Lake):
+        raise InputError("This needs a lake pile: write it as in L1.")
+    return events.LostRace(t, seat, card, target)
 
 
 def _turn(tokens: Tokens, t: float, seat: int) -> events.Turn:
@@ -137,6 +126,7 @@ def _audit(tokens: Tokens, t: float, seat: int) -> events.Audit:
     )
 
 
+_REMARKS: dict[str, Callable[[Tokens, float, int | None], events.Event]] = {"note": _note, "question": _question}
 _VERBS: dict[str, Callable[[Tokens, float, int], events.Event]] = {
     "beaten": _lost_race,
     "turn": _turn,
@@ -149,4 +139,5 @@ _VERBS: dict[str, Callable[[Tokens, float, int], events.Event]] = {
     "timeout": lambda tokens, t, seat: events.Timeout(t, seat, tokens.quotation() if tokens else ""),
     "accused": _accusation,
     "audit": _audit,
+    **_REMARKS,
 }

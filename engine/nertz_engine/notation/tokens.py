@@ -32,15 +32,16 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _ESCAPE = re.compile(r'\\(?:u([0-9a-fA-F]{4})|(["\\]))')
-_TIME = re.compile(r"(-?)(?:(?:(\d{1,4}):)?(\d{1,4}):(?=[0-5]\d(?!\d)))?(\d{1,10}(?:[.,]\d{1,20})?)s?")
+_TIME = r"(-?)(?:(?:(\d{1,4}):)?(\d{1,4}):(?=[0-5]\d(?!\d)))?(\d{1,10}(?:[.,]\d{1,20})?)s?"
+_PIXELS = r"-?\d{1,9}(\.\d{1,20})?(e-\d{1,3})?"
 _PLACE = re.compile(r"(?:(?P<seat>.+):)?r(?P<column>[1-9]\d?|\?)|l(?P<pile>-?\d{1,9}|\?)")
 _PILES = {pile.value: pile for pile in Pile}
-_FOULS = {foul.value: foul for foul in Foul}
 
 
 class _Token(NamedTuple):
     text: str
-    in_quotes: bool
+    keyword: str = ""
+    """The text in a keyword's one spelling; empty for a quotation."""
 
 
 class Tokens:
@@ -56,9 +57,9 @@ class Tokens:
             if match["open"]:
                 raise InputError("A quotation is not closed: end it with a double quote.")
             if match["text"] is not None:
-                self._tokens.append(_Token(_ESCAPE.sub(_unescape, match["text"]), in_quotes=True))
+                self._tokens.append(_Token(_ESCAPE.sub(_unescape, match["text"])))
             elif word := (match["word"] or "").translate(LOOK_ALIKES):
-                self._tokens.append(_Token(word, in_quotes=False))
+                self._tokens.append(_Token(word, normal(word)))
 
     def __bool__(self) -> bool:
         return bool(self._tokens)
@@ -66,7 +67,7 @@ class Tokens:
     @property
     def next(self) -> str:
         """The next word as a keyword; empty at the end of the line or before a quotation."""
-        return normal(self._tokens[0].text) if self._tokens and not self._tokens[0].in_quotes else ""
+        return self._tokens[0].keyword if self._tokens else ""
 
     @property
     def is_long(self) -> bool:
@@ -75,11 +76,11 @@ class Tokens:
 
     @property
     def is_seat(self) -> bool:
-        return bool(self._tokens) and self._seat_called(self._tokens[0].text) is not None
+        return self._seat_called(self._typed) is not None
 
     @property
     def is_quotation(self) -> bool:
-        return bool(self._tokens) and self._tokens[0].in_quotes
+        return bool(self._tokens) and not self.next
 
     def skip(self, *keywords: str) -> bool:
         """Take the next word if it is one of these."""
@@ -124,34 +125,27 @@ class Tokens:
         return self._take(word)
 
     def number(self) -> int:
-        if not re.fullmatch(r"\d{1,3}", self.next):
-            self.refuse("a count", "write a whole number from 0 to 999.")
-        return self._take(int(self.next))
+        return int(self._matching(r"\d{1,3}", "a count", "write a whole number from 0 to 999.")[0])
 
     def points(self) -> int:
-        if not re.fullmatch(r"[-+]?\d{1,4}", self._typed):
-            self.refuse("a score", "write a whole number from -9999 to 9999.")
-        return self._take(int(self._typed))
+        return int(self._matching(r"[-+]?\d{1,4}", "a score", "write a whole number from -9999 to 9999.")[0])
 
     def pixels(self) -> float:
-        if not re.fullmatch(r"-?\d{1,9}(\.\d{1,20})?(e-\d{1,3})?", self._typed):
-            self.refuse("a position", "write two numbers, as in `at 598 798.5`.")
-        return self._take(float(self._typed))
+        return float(self._matching(_PIXELS, "a position", "write two numbers, as in `at 598 798.5`.")[0])
 
     def time(self) -> float:
-        if not (match := _TIME.fullmatch(self._typed)):
-            self.refuse("a time", "write seconds, as in 73.9, or 1:13.9.")
+        match = self._matching(_TIME, "a time", "write seconds, as in 73.9, or 1:13.9.")
         sign, hours, minutes, seconds = match.groups()
         total = int(hours or 0) * 3600 + int(minutes or 0) * 60 + float(seconds.replace(",", "."))
-        return self._take(-total if sign else total)
+        return -total if sign else total
 
     def seat(self) -> int:
-        if (seat := self._seat_called(self._tokens[0].text if self._tokens else "")) is None:
+        if (seat := self._seat_called(self._typed)) is None:
             self.refuse("a seat", "write the number, or a name, from a `seat` line above.")
         return self._take(seat)
 
     def foul(self) -> Foul:
-        return _FOULS[self.keyword("a foul", _FOULS)]
+        return Foul(self.keyword("a foul", tuple(Foul)))
 
     def card(self) -> Card | None:
         if not self._tokens:
@@ -162,17 +156,21 @@ class Tokens:
         """A card that may be left out, and so cannot be `?`."""
         return None if self.next == UNREAD else self.maybe(self.card)
 
-    def cards(self, until: Collection[str]) -> Cards:
-        cards = []
+    def several(self, read: Callable[[], T], until: Collection[str]) -> tuple[T, ...]:
+        """The values up to one of those keywords, or to the end of the line."""
+        values = []
         while self._tokens and self.next not in until:
-            cards.append(self.card())
-        return _at_most_a_deck(cards)
+            values.append(read())
+        return tuple(values)
+
+    def cards(self, until: Collection[str]) -> Cards:
+        return _at_most_a_deck(self.several(self.card, until))
 
     def run(self, until: Collection[str]) -> Cards:
         """One card or more, leaving the place that follows them: the last word before one of `until`."""
         cards = [self.card()]
         while len(self._tokens) > 1 and not self._is_place():
-            if self.next in until or normal(self._tokens[1].text) in until:
+            if self.next in until or self._tokens[1].keyword in until:
                 break
             cards.append(self.card())
         return _at_most_a_deck(cards)
@@ -204,6 +202,9 @@ class Tokens:
     def _is_place(self) -> bool:
         return self.next in _PILES or bool(_PLACE.fullmatch(self._typed))
 
+    def _matching(self, pattern: str, wanted: str, remedy: str) -> re.Match[str]:
+        return self._take(re.fullmatch(pattern, self._typed) or self.refuse(wanted, remedy))
+
     def _take(self, value: T) -> T:
         self._tokens.popleft()
         return value
@@ -220,7 +221,7 @@ def _card(word: str) -> Card | None:
     return None if word == UNREAD else Card.parse(word)
 
 
-def _at_most_a_deck(cards: list[Card | None]) -> Cards:
+def _at_most_a_deck(cards: Sequence[Card | None]) -> Cards:
     if len(cards) > len(DECK):
         raise InputError(f"{len(cards)} cards are more than a deck: check the list.")
     return tuple(cards)
