@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nertz_engine import InputError
-from nertzcam.commands.outputs import Force, check_outputs
+from nertzcam.commands.options import Force
+from nertzcam.commands.outputs import check_outputs
 from nertzcam.household.home import home
 
 if TYPE_CHECKING:

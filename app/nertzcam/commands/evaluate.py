@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from nertz_engine import InputError
+from nertzcam.commands.options import AsJson
 
 
 def evaluate(
@@ -26,7 +27,7 @@ def evaluate(
     causes: Annotated[
         bool, typer.Option("--causes", help="Say how many simulated seats would be exact without each cause of error.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Measure how often the referee is right, on recordings with known truth or on simulated hands."""
     from nertzcam.evaluation.causes import exact_by_cause

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from nertz_engine import InputError
-from nertzcam.commands.outputs import Force, check_outputs, write_whole
+from nertzcam.commands.options import Force
+from nertzcam.commands.outputs import check_outputs, write_whole
 from nertzcam.household.home import home
 
 

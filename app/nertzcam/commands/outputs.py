@@ -5,13 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Annotated
-
-import typer
 
 from nertz_engine import InputError
-
-Force = Annotated[bool, typer.Option("--force", help="Write over a file that is there already.")]
 
 _ABANDONED_SECONDS = 3600
 

@@ -1,16 +1,12 @@
 """`nertzcam rules`: print the rules in force."""
 
 import sys
-from typing import Annotated
-
-import typer
 
 from nertz_engine import load_rules, write_rules
+from nertzcam.commands.options import RulesName
 
 
-def rules(
-    rules: Annotated[str, typer.Option(metavar="NAME|FILE", help="casual, nna or a house rules file.")] = "casual",
-) -> None:
+def rules(rules: RulesName = "casual") -> None:
     """Print the rules in force. Save the output and edit it to make house rules."""
     # TOML is UTF-8, whatever code page the system has for output.
     sys.stdout.buffer.write(write_rules(load_rules(rules)).encode())

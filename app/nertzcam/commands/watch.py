@@ -1,52 +1,48 @@
 """`nertzcam watch`: name each card in a video as it is put down."""
 
 import json
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from nertzcam.commands.outputs import Force, check_outputs
+from nertzcam.commands.options import AsJson, Force, OverlayFile
+from nertzcam.commands.outputs import check_outputs
 
 FORMAT = 1
 
 
 def watch(
     video: Annotated[Path, typer.Argument(help="Any video of playing cards.", readable=False)],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    overlay: Annotated[Path | None, typer.Option(help="Also write a video of what was seen.")] = None,
+    as_json: AsJson = False,
+    overlay: OverlayFile = None,
     force: Force = False,
 ) -> None:
     """Name each card in a video as it is put down or turned up."""
-    from nertz_vision.media import Recording, VideoWriter
+    from nertz_vision.media import Recording
     from nertz_vision.sightings import TableLost
     from nertz_vision.tracking import Arrivals, CardTracker
     from nertzcam.household.decks import open_recognizer
-    from nertzcam.output.progress import progress_bar, warn
-    from nertzcam.recordings.overlay import Overlay, draw_arrivals
+    from nertzcam.output.progress import progress, warn
+    from nertzcam.recordings.overlay import draw_arrivals, overlaid
     from nertzcam.recordings.watching import sightings_in
 
     check_outputs([overlay], force, [video])
     arrivals = Arrivals()
     lost_at = list[float]()
     tracker = CardTracker(arrivals.add)
-    with Recording(video) as recording, ExitStack() as outputs, progress_bar() as bar:
-        writer = overlay and outputs.enter_context(VideoWriter(overlay, recording.size))
-        drawing = Overlay(tracker)
-        task = bar.add_task("Watching", total=recording.duration)
-        for sighting in sightings_in(recording, open_recognizer(), lambda t: bar.update(task, completed=t)):
-            tracker.feed(sighting)
-            if isinstance(sighting, TableLost):
-                lost_at.append(sighting.t)
-            if writer:
-                drawing.note(sighting)
+    with Recording(video) as recording, overlaid(recording, tracker, overlay) as drawing:
+        with progress("Watching", recording.duration) as reached:
+            for sighting in sightings_in(recording, open_recognizer(), reached):
+                tracker.feed(sighting)
+                if isinstance(sighting, TableLost):
+                    lost_at.append(sighting.t)
+                if drawing:
+                    drawing.note(sighting)
         tracker.finish()
-        if writer:
-            for t in drawing.write(recording.chapters, writer, lambda picture, t: draw_arrivals(picture, t, arrivals)):
-                bar.update(task, completed=t, description="Drawing")
-    for warning in recording.warnings:
-        warn(warning)
+        if drawing:
+            drawing.write(lambda picture, t: draw_arrivals(picture, t, arrivals))
+    warn(*recording.warnings)
     if lost_at:
         warn(f"The camera moved at {lost_at[0]:.0f} s and the table was lost, so cards may be missing; keep it still.")
     if as_json:

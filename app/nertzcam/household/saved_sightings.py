@@ -1,6 +1,9 @@
 """What was seen in recordings, kept so that other rules or an answer need not watch them again."""
 
 import hashlib
+import json
+import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -20,6 +23,7 @@ from nertzcam.household.home import calls_file, home
 
 MOST_RECORDINGS = 50
 
+_WARNINGS = ".warnings"  # That file is written last, so it also says that the recording was watched to its end.
 _PACKAGES = [Path(package.__path__[0]) for package in (nertz_vision, nertz_models)]
 _NOT_WATCHING = ("inference", "training")  # Their code has no part in a sighting.
 
@@ -37,36 +41,35 @@ def forget_recordings() -> None:
 def cached(recording: Recording, watching: Iterator[Sighting], reached: Callable[[float], None]) -> Iterator[Sighting]:
     """The saved sightings of a whole recording, with its warnings, or else those of `watching`, which are saved."""
     file = _folder() / f"{_fingerprint(recording.chapters)}{SUFFIX}"
-    warnings = file.with_suffix(".warnings")
-    if warnings.exists() and _is_whole(file):
-        saved = warnings.read_text(encoding="utf-8")
-        for path, placeholder in _placeholders(recording.chapters):
-            saved = saved.replace(placeholder, path)
-        recording.warnings[:] = saved.splitlines()
+    paths = [str(chapter.path) for chapter in recording.chapters]
+    if (warnings := _saved_warnings(file, paths)) is not None:
+        recording.warnings[:] = warnings
         for sighting in load_sightings(file):
             yield sighting
             reached(sighting.t)
         return
     with suppress(OSError):
         _make_room()
-        warnings.unlink(missing_ok=True)
+        file.with_suffix(_WARNINGS).unlink(missing_ok=True)
     with closing(SightingsWriter(file)) as writer:
         for sighting in watching:
             writer.write(sighting)
             yield sighting
-    # The warnings are written last, so they also say that the recording was watched to its end.
     if writer.is_whole:
-        text = "\n".join(recording.warnings)
-        for path, placeholder in _placeholders(recording.chapters):
-            text = text.replace(path, placeholder)
         with suppress(OSError):
-            warnings.write_text(text, encoding="utf-8")
+            file.with_suffix(_WARNINGS).write_text(json.dumps([paths, recording.warnings]))
 
 
-def _placeholders(chapters: Sequence[Chapter]) -> list[tuple[str, str]]:
-    """What stands for each path in saved warnings. The longest come first, since one path may hold another."""
-    placeholders = ((str(chapter.path), f"{{video{index or ''}}}") for index, chapter in enumerate(chapters))
-    return sorted(placeholders, key=lambda pair: -len(pair[0]))
+def _saved_warnings(file: Path, paths: Sequence[str]) -> list[str] | None:
+    """The warnings, with each video's path as it is now. None unless the recording was saved whole."""
+    try:
+        old_paths, warnings = json.loads(file.with_suffix(_WARNINGS).read_text())
+        deque(load_sightings(file), maxlen=0)  # Read to the end, to find any damage.
+    except (OSError, ValueError, InputError):
+        return None
+    renamed = dict(zip(old_paths, paths, strict=True))
+    any_path = "|".join(map(re.escape, sorted(renamed, key=len, reverse=True)))  # One path may hold another.
+    return [re.sub(any_path, lambda path: renamed[path[0]], warning) for warning in warnings]
 
 
 def _fingerprint(chapters: Sequence[Chapter]) -> str:
@@ -86,16 +89,9 @@ def _code_and_weights() -> Iterator[Path]:
         yield from sorted(file for file in files if file.relative_to(package).parts[0] not in _NOT_WATCHING)
 
 
-def _is_whole(file: Path) -> bool:
-    try:
-        return sum(1 for _ in load_sightings(file)) > 0
-    except InputError:
-        return False
-
-
 def _make_room() -> None:
     _folder().mkdir(parents=True, exist_ok=True)
     newest_first = sorted(_folder().glob(f"*{SUFFIX}"), key=lambda file: -file.stat().st_mtime)
     for file in newest_first[MOST_RECORDINGS - 1 :]:
         file.unlink()
-        file.with_suffix(".warnings").unlink(missing_ok=True)
+        file.with_suffix(_WARNINGS).unlink(missing_ok=True)

@@ -2,8 +2,10 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,10 +13,11 @@ import numpy as np
 from nertz_engine import Column, GameResult, HandResult, Lake, Play
 from nertz_models.pose import Image
 from nertz_vision.drawing import RED, WHITE, Colour, label, mark_card
-from nertz_vision.media import Chapter, Frame, Recording, VideoWriter
+from nertz_vision.media import Frame, Recording, VideoWriter
 from nertz_vision.reading.cards import card_name
 from nertz_vision.sightings import Cover, Framing, Sighting
 from nertz_vision.tracking import Arrivals, CardTracker, Tracklet
+from nertzcam.output.progress import progress
 
 _PLAY_SECONDS = 2.0
 _FLAG_SECONDS = 4.0
@@ -23,8 +26,10 @@ _FLAG_SECONDS = 4.0
 class Overlay:
     """Notes the cards while a recording is watched, and draws on a second pass, when the plays are known too."""
 
-    def __init__(self, tracker: CardTracker) -> None:
+    def __init__(self, recording: Recording, tracker: CardTracker, writer: VideoWriter) -> None:
+        self._chapters = recording.chapters
         self._tracker = tracker
+        self._writer = writer
         self._by_second: dict[int, set[Tracklet]] = defaultdict(set)
         self._framings: list[Framing] = []
 
@@ -41,20 +46,17 @@ class Overlay:
             self._tracker.catch_up()
             self._by_second[int(sighting.t)].update(self._tracker.lying)
 
-    def write(
-        self, video: Sequence[Chapter], writer: VideoWriter, caption: Callable[[Image, float], None]
-    ) -> Iterator[float]:
-        """Yields the time of each frame once it is written."""
+    def write(self, caption: Callable[[Image, float], None]) -> None:
         written = -1.0
-        with Recording(video) as recording:
+        with Recording(self._chapters) as recording, progress("Drawing", recording.duration) as reached:
             for frame in recording:
                 if isinstance(frame, Frame) and frame.t > written + 0.001:
                     picture, written = frame.bgr(), frame.t
                     self._draw_cards(picture, frame.t)
                     caption(picture, frame.t)
                     fitted = picture if frame.size == recording.size else cv2.resize(picture, recording.size)
-                    writer.write(frame.t, np.asarray(fitted, np.uint8))
-                    yield frame.t
+                    self._writer.write(frame.t, np.asarray(fitted, np.uint8))
+                    reached(frame.t)
 
     def _draw_cards(self, picture: Image, t: float) -> None:
         for tracklet in sorted(self._by_second[int(t)], key=lambda tracklet: (tracklet.whole, tracklet.first)):
@@ -63,6 +65,13 @@ class Overlay:
                 index = None if tracklet.whole else framing.pixel(tracklet.indices[0])
                 name = card_name(tracklet.card, tracklet.chance) if tracklet.face_up else None
                 mark_card(picture, framing.in_picture(tracklet.pose), name, index)
+
+
+@contextmanager
+def overlaid(recording: Recording, tracker: CardTracker, path: Path | None) -> Iterator[Overlay | None]:
+    """An overlay, if one is wanted. Its file is opened now, so that a bad name is refused before the long wait."""
+    with VideoWriter(path, recording.size) if path else nullcontext() as writer:
+        yield Overlay(recording, tracker, writer) if writer else None
 
 
 def draw_arrivals(picture: Image, t: float, arrivals: Arrivals) -> None:
