@@ -3,6 +3,7 @@
 import math
 import shutil
 import signal
+import sys
 import threading
 import time
 from contextlib import ExitStack
@@ -17,6 +18,7 @@ from nertz_vision.media import Frame, Loudness, Recording
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.watcher import Watcher
 from nertz_vision.watcher.freezes import Freezes
+from nertzcam.commands import cli
 from nertzcam.live.capture.sources.file import VideoFile
 from nertzcam.live.capture.sources.webcam import Webcams
 from nertzcam.record import Stage
@@ -45,6 +47,24 @@ def _eventually(condition):
 @pytest.fixture(scope="session")
 def eventually():
     return _eventually
+
+
+@pytest.fixture
+def nertzcam(tmp_path, monkeypatch, capfd):
+    """Run a command in the test's folder, with these files in it. A new process would spend seconds on its imports."""
+
+    def run(*arguments, **files):
+        for name, text in files.items():
+            (tmp_path / name).write_text(text, encoding="utf-8")
+        monkeypatch.setattr(sys, "argv", ["nertzcam", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        stdout, stderr = capfd.readouterr()
+        return SimpleNamespace(returncode=stop.value.code, stdout=stdout, stderr=stderr)
+
+    monkeypatch.chdir(tmp_path)
+    return run
 
 
 @pytest.fixture

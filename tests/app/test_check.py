@@ -20,19 +20,6 @@ count 1 lake 20 nertz 0
 """
 
 
-@pytest.fixture
-def nertzcam(tmp_path):
-    """Run the program in a folder that holds these files."""
-
-    def run(*arguments, **files):
-        for name, text in files.items():
-            (tmp_path / name).write_text(text, encoding="utf-8")
-        command = [sys.executable, "-m", "nertzcam", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
-
-    return run
-
-
 def test_a_logged_game_gives_the_json_that_it_gave_before(nertzcam):
     game = play_game(1, 4, NNA, hands=2, cheats=PLANTABLE)
     result = nertzcam("check", "game", "--json", game=write_game(game))
@@ -77,9 +64,11 @@ def test_bad_input_gets_one_line(nertzcam, arguments, cause):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "ascii"])
-def test_printed_rules_are_a_house_rules_file_in_any_code_page(nertzcam, tmp_path, monkeypatch, encoding):
+def test_printed_rules_are_a_house_rules_file_in_any_code_page(tmp_path, monkeypatch, encoding):
     monkeypatch.setenv("PYTHONIOENCODING", encoding)
-    printed = nertzcam("rules", "--rules", "ours", ours='base = "nna"\nname = "Café Дом"').stdout
+    (tmp_path / "ours").write_text('base = "nna"\nname = "Café Дом"', encoding="utf-8")
+    command = [sys.executable, "-m", "nertzcam", "rules", "--rules", tmp_path / "ours"]
+    printed = subprocess.check_output(command, encoding="utf-8")
     assert 'name = "Café Дом"' in printed
     (tmp_path / "copy").write_text(printed, encoding="utf-8")
     assert load_rules(tmp_path / "copy") == replace(NNA, name="Café Дом")

@@ -1,23 +1,8 @@
 """No command writes over a file unasked."""
 
 import os
-import sys
 
 import pytest
-
-from nertzcam.commands.cli import main
-
-
-@pytest.fixture
-def nertzcam(tmp_path, monkeypatch, capsys):
-    def nertzcam(command):
-        monkeypatch.setattr(sys, "argv", ["nertzcam", *command.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, capsys.readouterr().err
-
-    monkeypatch.chdir(tmp_path)
-    return nertzcam
 
 
 @pytest.mark.parametrize(
@@ -35,8 +20,8 @@ def nertzcam(tmp_path, monkeypatch, capsys):
 )
 def test_a_file_that_is_there_is_kept(nertzcam, tmp_path, command):
     (mine := tmp_path / command.split()[-1]).write_text("mine")
-    status, said = nertzcam(command)
-    assert (status, "--force" in said, mine.read_text()) == (1, True, "mine")
+    result = nertzcam(*command.split())
+    assert (result.returncode, "--force" in result.stderr, mine.read_text()) == (1, True, "mine")
 
 
 def test_force_writes_over_it_and_clears_away_what_a_killed_command_left(nertzcam, tmp_path):
@@ -44,7 +29,8 @@ def test_force_writes_over_it_and_clears_away_what_a_killed_command_left(nertzca
     for name in ("killed", "running"):
         (tmp_path / f".nertzcam-{name}.part").touch()
     os.utime(tmp_path / ".nertzcam-killed.part", (0, 0))
-    assert nertzcam("export mine.csv --force") == (0, "")
+    result = nertzcam("export", "mine.csv", "--force")
+    assert (result.returncode, result.stderr) == (0, "")
     assert "players" in (tmp_path / "mine.csv").read_text(encoding="utf-8")
     assert [path.name for path in tmp_path.glob(".*")] == [".nertzcam-running.part"]
 
@@ -54,4 +40,11 @@ def test_an_export_has_no_draft_to_leave_behind_while_it_works(nertzcam, tmp_pat
     monkeypatch.setattr(
         "nertzcam.store.files.archive.archive_of", lambda _: drafts.extend(tmp_path.glob(".*")) or b"zip"
     )
-    assert (nertzcam("export all.zip"), drafts) == ((0, ""), [])
+    result = nertzcam("export", "all.zip")
+    assert (result.returncode, result.stderr, drafts) == (0, "", [])
+
+
+def test_the_recording_is_never_overwritten(nertzcam, tmp_path):
+    (video := tmp_path / "game.mp4").write_text("mine")
+    assert "would be overwritten" in nertzcam("score", video, "--overlay", "game.mp4", "--force").stderr
+    assert video.read_text() == "mine"

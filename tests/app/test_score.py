@@ -28,10 +28,6 @@ from nertzcam.output.game_json import report
 PERFECT = {"exact_seats": 1, "calls": 1, "lake_recall": 1, "lake_precision": 1, "false_flags": 0, "phantoms": 0}
 
 
-def nertzcam(*arguments):
-    return subprocess.run([sys.executable, "-m", "nertzcam", *map(str, arguments)], capture_output=True, text=True)
-
-
 def marks(truth, account):
     found = figures(mark(truth, account))
     return {name: found.get(name) for name in PERFECT}
@@ -64,7 +60,7 @@ def scored(video, change, at_most=np.inf, repeats=1):
 
 
 @pytest.mark.slow
-def test_a_game_is_scored_logged_and_drawn(tmp_path, demo_video, demo_truth):
+def test_a_game_is_scored_logged_and_drawn(nertzcam, tmp_path, demo_video, demo_truth):
     video, log, overlay = shutil.copy(demo_video, tmp_path / "é 牌.MP4"), tmp_path / "game.txt", tmp_path / "seen.mp4"
     account = json.loads(nertzcam("score", video, "--json", "--log", log, "--overlay", overlay).stdout)
     assert marks(demo_truth, account) == PERFECT
@@ -179,7 +175,7 @@ def test_part_of_a_hand_is_scored_as_unsure(demo_video, change, at_most, reason)
 
 
 @pytest.mark.slow
-def test_a_cut_off_file_is_scored_as_far_as_it_goes(tmp_path, demo_video):
+def test_a_cut_off_file_is_scored_as_far_as_it_goes(nertzcam, tmp_path, demo_video):
     with av.open(demo_video) as source, av.open(tmp_path / "whole.mkv", "w") as copy:
         stream = copy.add_stream_from_template(source.streams.video[0])
         for packet in (packet for packet in source.demux(video=0) if packet.dts is not None):
@@ -209,7 +205,7 @@ def solitaire():
     ],
     ids=["no cards", "another game", "cards too small", "half the table"],
 )
-def test_a_video_that_cannot_be_scored_says_why(tmp_path, demo_video, pictures, cause):
+def test_a_video_that_cannot_be_scored_says_why(nertzcam, tmp_path, demo_video, pictures, cause):
     video = write(tmp_path / "video.mp4", pictures(demo_video))
     result = nertzcam("score", video, "--json", "--log", tmp_path / "log.txt")
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
@@ -217,19 +213,15 @@ def test_a_video_that_cannot_be_scored_says_why(tmp_path, demo_video, pictures, 
     assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["video.mp4"]
 
 
-def test_the_recording_is_never_overwritten(demo_video):
-    assert "would be overwritten" in nertzcam("score", demo_video, "--overlay", demo_video).stderr
-
-
 @pytest.mark.slow
-def test_an_answer_overrules_the_camera(tmp_path, demo_video):
+def test_an_answer_overrules_the_camera(nertzcam, tmp_path, demo_video):
     (tmp_path / "answers.txt").write_text("Hand 1, seat 0: lake 20, Nertz don\u2019t know\r\n", encoding="utf-16")
     account = json.loads(nertzcam("score", demo_video, "--json", "--answers", tmp_path / "answers.txt").stdout)
     assert account["hands"][0]["seats"][0]["lake"] == 20
 
 
 @pytest.mark.slow
-def test_evaluate_marks_recordings_against_their_truth(tmp_path, demo_video, demo_truth):
+def test_evaluate_marks_recordings_against_their_truth(nertzcam, tmp_path, demo_video, demo_truth):
     shutil.copy(demo_video, tmp_path / "game.mp4")
     (hand,) = demo_truth["hands"]
     one_wrong = hand | {"seats": [hand["seats"][0] | {"lake": 30}, hand["seats"][1]], "flags": []}
@@ -239,7 +231,7 @@ def test_evaluate_marks_recordings_against_their_truth(tmp_path, demo_video, dem
 
 
 @pytest.mark.slow
-def test_evaluate_simulates_hands():
+def test_evaluate_simulates_hands(nertzcam):
     found = json.loads(nertzcam("evaluate", "--hands", 2, "--seed", 1, "--json").stdout)
     assert found["hands"] == 2
     assert found["lake_recall"] > 0.9
@@ -247,7 +239,7 @@ def test_evaluate_simulates_hands():
 
 
 @pytest.mark.slow
-def test_evaluate_says_what_each_cause_of_error_costs():
+def test_evaluate_says_what_each_cause_of_error_costs(nertzcam):
     found = json.loads(nertzcam("evaluate", "--causes", "--lifelike", "--hands", 1, "--seed", 41, "--json").stdout)
     assert {"no_misreads", "true_layout", "true_call", "true_lake"} < found.keys()
     assert found["as_it_is"] < found["true_owners"] <= found["all_four_true"]

@@ -1,7 +1,5 @@
 import json
 import shutil
-import subprocess
-import sys
 from contextlib import closing
 
 import numpy as np
@@ -11,18 +9,15 @@ from nertz_datasets.pictures.spread import lettered_deck, spread
 from nertz_engine import Card
 from nertz_models.spotter import DESCRIPTION
 from nertz_vision.hearing import LearnedCalls
-from nertz_vision.media import Frame, Recording, VideoWriter
+from nertz_vision.media import Frame, Recording, VideoWriter, chapters_of
 from nertz_vision.reading.recognizer import CardRecognizer
+from nertz_vision.sightings import TableLost
 from nertzcam.household import saved_sightings
 from nertzcam.household.home import calls_file
 from nertzcam.household.saved_sightings import forget_recordings
 from nertzcam.recordings.watching import sightings_in
 
 FELT = np.full((300, 480, 3), (60, 100, 50), np.uint8)
-
-
-def nertzcam(*arguments):
-    return subprocess.run([sys.executable, "-m", "nertzcam", *map(str, arguments)], capture_output=True, text=True)
 
 
 def film(path, pictures):
@@ -42,7 +37,7 @@ def clip(tmp_path):
 
 
 @pytest.mark.slow
-def test_each_card_that_is_put_down_is_listed_and_drawn(tmp_path, clip):
+def test_each_card_that_is_put_down_is_listed_and_drawn(nertzcam, tmp_path, clip):
     listed = json.loads(nertzcam("watch", clip, "--json", "--overlay", tmp_path / "seen.mp4").stdout)
     assert listed["format"] == 1
     assert [(one["card"], one["t"], one["at"]) for one in listed["arrivals"]] == [
@@ -56,12 +51,12 @@ def test_each_card_that_is_put_down_is_listed_and_drawn(tmp_path, clip):
 
 
 @pytest.mark.slow
-def test_a_video_with_no_cards_gives_an_empty_list(tmp_path):
+def test_a_video_with_no_cards_gives_an_empty_list(nertzcam, tmp_path):
     result = nertzcam("watch", film(tmp_path / "bare.mp4", [FELT]), "--json")
     assert (result.returncode, json.loads(result.stdout)) == (0, {"format": 1, "arrivals": []})
 
 
-def test_a_file_that_is_no_video_gets_one_line(tmp_path):
+def test_a_file_that_is_no_video_gets_one_line(nertzcam, tmp_path):
     (tmp_path / "notes.mp4").write_text("Ann won.")
     result = nertzcam("watch", tmp_path / "notes.mp4")
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
@@ -85,6 +80,18 @@ def test_a_recording_is_watched_once_under_any_name(clip):
     assert times
     assert was_read
     assert watched(clip.rename(clip.with_name("renamed.mp4"))) == (times, False)
+
+
+def test_saved_warnings_name_each_file_as_it_is_called_now(clip, tmp_path):
+    def warnings(*paths, said=()):
+        with Recording(chapters_of(paths)) as recording:
+            recording.warnings += said
+            list(saved_sightings.cached(recording, iter([TableLost(1)]), lambda _: None))
+        return recording.warnings
+
+    first, second, third = clip, shutil.copyfile(clip, tmp_path / f"{clip.name}.mp4"), tmp_path / "{third}.mp4"
+    warnings(first, second, said=[f"{first} and {second} are frozen."])
+    assert warnings(second, first.rename(third)) == [f"{second} and {third} are frozen."]
 
 
 def test_a_folder_that_cannot_be_written_costs_only_time(home, clip):
