@@ -1,6 +1,6 @@
 """A hand's counts and callers as people have given them, and what follows from those."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nertz_engine import (
@@ -22,7 +22,7 @@ from nertz_engine.disputes import same_moment
 from nertz_engine.moved import MOVING_REMEDIES
 from nertz_engine.topics import CALL_TOPICS
 from nertz_vision.inference.counts.solver import settled_lakes
-from nertzcam.record.changes import Called, Change, Counted, LeftOut, PlayedOn, Ruled
+from nertzcam.record.changes import Called, Counted, LeftOut, PlayedOn, Ruled
 from nertzcam.record.logged import Effect, Effects, LoggedChange, replaced
 
 
@@ -35,6 +35,7 @@ class HandAnswers:
     """None until someone says."""
     call_t: float | None = None
     is_call_disputed: bool = False
+    has_returned_a_card: bool = False
     is_call_upheld: bool = False
     """The callers were named after the last ruling that sent a card back, so their call stands all the same."""
     left_out: set[int] = field(default_factory=set)
@@ -47,48 +48,48 @@ class HandAnswers:
     def has_cards_left(self, seat: int) -> bool:
         return seat in self.counts and bool(self.counts[seat].nertz_left)
 
+    def add(self, change: Called | Counted | LeftOut) -> list[Hashable]:
+        """Take in an answer, and return what it is about."""
+        if isinstance(change, Called):
+            self.callers = tuple(dict.fromkeys(change.seats))
+            self.call_t, self.is_call_disputed = change.t, change.disputed
+            self.is_call_upheld = self.has_returned_a_card and not change.disputed
+            self.emptied.clear()
+            return [Called]
+        seat = change.seat
+        both: list[Hashable] = [(seat, "lake"), (seat, "nertz_left")]
+        if isinstance(change, LeftOut):
+            self.left_out.add(seat)
+            self.counts.pop(seat, None)
+            self.emptied.discard(seat)
+            return both
+        self.left_out.discard(seat)
+        before = self.counts.get(seat, Counted(seat=seat))
+        if change.nertz_left:
+            self.emptied.discard(seat)
+        elif change.nertz_left == 0 and before.nertz_left != 0:
+            self.emptied.add(seat)
+        if change.points is not None:
+            self.counts[seat] = change
+            return both
+        self.counts[seat] = before.model_copy(update={"points": None, **change.given()})
+        return [(seat, name) for name in change.given()]
+
 
 def gather_answers(logged: Sequence[LoggedChange]) -> tuple[HandAnswers, Effects]:
     """The answers that stand, and what became of the changes that do not."""
-    resumed = max((index for index, each in enumerate(logged) if isinstance(each.change, PlayedOn)), default=0)
-    before_then = (each for each in logged[:resumed] if isinstance(each.change, Counted | Called | LeftOut))
-    effects = {each.key: Effect.LAPSED for each in before_then}
-    answers = HandAnswers()
-    subjects = list[tuple[LoggedChange, list[object]]]()
-    for each in logged[resumed:]:
-        if isinstance(change := each.change, Called):
-            answers.callers = tuple(dict.fromkeys(change.seats))
-            answers.call_t, answers.is_call_disputed = change.t, change.disputed
-            answers.emptied.clear()
-            subjects.append((each, [Called]))
-        elif isinstance(change, LeftOut):
-            answers.left_out.add(change.seat)
-            answers.counts.pop(change.seat, None)
-            answers.emptied.discard(change.seat)
-            subjects.append((each, [(change.seat, "lake"), (change.seat, "nertz_left")]))
-        elif isinstance(change, Counted):
-            answers.left_out.discard(change.seat)
-            before = answers.counts.get(change.seat, Counted(seat=change.seat))
-            merged = before.model_copy(update={"points": None, **change.given()})
-            answers.counts[change.seat] = merged if change.points is None else change
-            if change.nertz_left:
-                answers.emptied.discard(change.seat)
-            elif change.nertz_left != before.nertz_left and change.nertz_left == 0:
-                answers.emptied.add(change.seat)
-            names = change.given() if change.points is None else ("lake", "nertz_left")
-            subjects.append((each, [(change.seat, name) for name in names]))
-    answers.is_call_upheld = _is_named_after_a_return(each.change for each in logged[resumed:])
-    return answers, effects | replaced(subjects)
-
-
-def _is_named_after_a_return(changes: Iterable[Change]) -> bool:
-    has_returned = is_named = False
-    for change in changes:
-        if isinstance(change, Ruled) and change.remedy in MOVING_REMEDIES:
-            has_returned, is_named = True, False
-        elif isinstance(change, Called):
-            is_named = not change.disputed
-    return has_returned and is_named
+    answers, lapsed = HandAnswers(), Effects()
+    subjects: list[tuple[LoggedChange, list[Hashable]]] = []
+    for each in logged:
+        match change := each.change:
+            case Called() | Counted() | LeftOut():
+                subjects.append((each, answers.add(change)))
+            case Ruled() if change.remedy in MOVING_REMEDIES:
+                answers.has_returned_a_card, answers.is_call_upheld = True, False
+            case PlayedOn():
+                lapsed |= {earlier.key: Effect.LAPSED for earlier, _ in subjects}
+                answers, subjects = HandAnswers(), []
+    return answers, lapsed | replaced(subjects)
 
 
 def with_callers(hand: Hand, answers: HandAnswers, rules: Rules) -> Hand:

@@ -1,18 +1,23 @@
 """All that is stored of a game. It holds no scores."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from nertz_engine import CASUAL, Hand, Rules
 from nertz_vision.inference.pile_locations import PileLocations
 from nertz_vision.sightings import Pixel
-from nertzcam.record.changes import Entry, Undone
+from nertzcam.record.changes import Change, Entry, Undone
 from nertzcam.record.fields import Strict
 
 Span = tuple[float, float]
+Lineup = tuple[tuple[str, ...], ...]
+"""For each seat, the identities of its people."""
+
+_Change = TypeVar("_Change", bound=Change)
 
 
 class Stage(StrEnum):
@@ -87,8 +92,7 @@ class GameRecord:
     demo: bool = False
     rules: Rules = CASUAL
     """The rules, like `players`, are those with which the game opened. The log holds any changes."""
-    players: tuple[tuple[str, ...], ...] = ()
-    """For each seat, the identities of its people."""
+    players: Lineup = ()
     places: tuple[Pixel | None, ...] = ()
     """Where each place lies in the picture. There are as many as there are seats."""
     hands: tuple[HandRecord, ...] = ()
@@ -108,6 +112,16 @@ class GameRecord:
     def undone(self) -> set[int]:
         """The numbers of the entries that have been undone."""
         return {change.entry for entry in self.log for change in entry.changes if isinstance(change, Undone)}
+
+    @cached_property
+    def standing(self) -> dict[int, Entry]:
+        """The entries that have not been undone, by number."""
+        undone = self.undone()
+        return {number: entry for number, entry in enumerate(self.log, 1) if number not in undone}
+
+    def changes(self, kind: type[_Change]) -> Iterator[tuple[Entry, _Change]]:
+        """The changes of one kind that have not been undone, each with its entry."""
+        return ((entry, one) for entry in self.standing.values() for one in entry.changes if isinstance(one, kind))
 
     def with_hand(self, hand: HandRecord) -> Self:
         others = (other for other in self.hands if other.id != hand.id)

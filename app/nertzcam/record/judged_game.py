@@ -1,5 +1,6 @@
 """Judge a game from its record. Every score that anyone sees comes from here."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,10 +8,10 @@ from nertz_engine import Deal, Game, GameResult, Hand, Rules, Seat
 from nertz_engine.standings import add_up
 from nertzcam.record.changes import Entry, HandChange, Marked, RulesChosen, Swapped, Typed
 from nertzcam.record.fields import HandMark
-from nertzcam.record.game import GameRecord, HandRecord, Stage
+from nertzcam.record.game import GameRecord, HandRecord, Lineup, Stage
 from nertzcam.record.judged_hand import HandInputs, JudgedHand, judge_with_changes
-from nertzcam.record.lineup import Lineup, guesses, lineup_of, playing
-from nertzcam.record.logged import LoggedChange, place_of, seated
+from nertzcam.record.lineup import guesses, lineup_of, playing
+from nertzcam.record.logged import LoggedChange, place_of, seating_after
 from nertzcam.record.people import Roster
 from nertzcam.record.rule_sets import Customs, with_winners_piles_grown
 from nertzcam.record.spans import HandSpans
@@ -98,36 +99,28 @@ def judge(record: GameRecord, roster: Roster, before: JudgedGame | None = None) 
 
     `before` is the same game as it was last judged. Only the hands that have changed since are judged again.
     """
-    undone = record.undone()
-    entries = {number: entry for number, entry in enumerate(record.log, 1) if number not in undone}
-    logged = [
-        LoggedChange(number, index, change)
-        for number, entry in entries.items()
-        for index, change in enumerate(entry.changes)
-    ]
-    chosen = next((each.change for each in reversed(logged) if isinstance(each.change, RulesChosen)), None)
-    rules, customs = (chosen.rules, chosen.customs) if chosen else (record.rules, Customs())
-    seat_at, _ = seated(each for each in logged if isinstance(each.change, Swapped))
-    lineup = lineup_of(record, logged)
+    chosen = [change for _, change in record.changes(RulesChosen)]
+    rules, customs = (chosen[-1].rules, chosen[-1].customs) if chosen else (record.rules, Customs())
+    seat_at = seating_after(swap for _, swap in record.changes(Swapped))
+    lineup, guessed = lineup_of(record), guesses(record)
     seats = tuple(
         Seat(tuple(map(roster.label, players)), record.places[place_of(seat, seat_at)])
         for seat, players in enumerate(lineup)
     )
-    teams = frozenset(number for number, seat in enumerate(seats) if len(seat.players) > 1)
+    teams = frozenset(seat for seat, players in enumerate(lineup) if len(players) > 1)
+    marks = {entry.hand: marked.mark for entry, marked in record.changes(Marked)}
 
-    spans = HandSpans(record, _entry_times(entries)) if record.is_recording else None
-    records = spans.hands if spans else _not_withdrawn(record, undone)
-    by_hand = _changes_by_hand(records, logged, entries, spans)
+    spans = HandSpans(record) if record.is_recording else None
+    records = spans.hands if spans else _not_withdrawn(record)
+    by_hand = _changes_by_hand(record, records, spans)
     earlier = {hand.id: hand for hand in before.hands} if before else {}
-    guessed = guesses(logged, entries)
     hands = []
     for hand in records:
         its_rules = rules if spans else as_dealt(rules, hand.dealt_under)
         unchecked = frozenset(seat for seat, first in guessed.items() if hand.id >= first)
         inputs = HandInputs(hand, tuple(by_hand[hand.id]), its_rules, teams, unchecked)
-        hands.append(
-            known if (known := earlier.get(hand.id)) and known.inputs == inputs else judge_with_changes(inputs)
-        )
+        known = earlier.get(hand.id)
+        hands.append(known if known and known.inputs == inputs else judge_with_changes(inputs))
 
     ended = [hand for hand in hands if hand.stage is not Stage.PLAYING]
     written = Game(seats, tuple(_as_written(hand, rules) for hand in ended), rules)
@@ -140,9 +133,9 @@ def judge(record: GameRecord, roster: Roster, before: JudgedGame | None = None) 
         lineup=lineup,
         seats=seats,
         seat_at=seat_at,
-        playing=frozenset(playing(lineup, hands, logged, entries)),
+        playing=frozenset(playing(record, lineup, hands)),
         guessed=guessed,
-        next_mark=_mark_of(record.next_hand, logged, entries),
+        next_mark=marks.get(record.next_hand, "counts"),
         hands=tuple(hands),
         result=add_up(written, [hand.result for hand in ended]),
         spans=spans,
@@ -160,15 +153,10 @@ def as_dealt(rules: Rules, dealt_under: Rules) -> Rules:
     )
 
 
-def _entry_times(entries: Mapping[int, Entry]) -> dict[int, float]:
-    """In a recording, the time that each entry about a hand refers to, by the entry's number."""
-    about_a_hand = {n: entry for n, entry in entries.items() if isinstance(entry.changes[0], HandChange)}
-    return {number: entry.about for number, entry in about_a_hand.items() if entry.about is not None}
-
-
-def _not_withdrawn(record: GameRecord, undone: set[int]) -> list[HandRecord]:
+def _not_withdrawn(record: GameRecord) -> list[HandRecord]:
     """The game's hands, without those that were typed in and then undone."""
-    withdrawn = {entry.hand for number in undone if isinstance((entry := record.log[number - 1]).changes[0], Typed)}
+    undone = (record.log[number - 1] for number in record.undone())
+    withdrawn = {entry.hand for entry in undone if isinstance(entry.changes[0], Typed)}
     return [hand for hand in record.hands if hand.id not in withdrawn]
 
 
@@ -177,24 +165,19 @@ def _hand_of(entry: Entry, spans: HandSpans | None) -> int | None:
 
 
 def _changes_by_hand(
-    hands: Sequence[HandRecord], logged: Sequence[LoggedChange], entries: Mapping[int, Entry], spans: HandSpans | None
-) -> dict[int, list[LoggedChange]]:
-    """Each hand's changes, in the order of the log."""
-    by_hand: dict[int, list[LoggedChange]] = {hand.id: [] for hand in hands}
-    for each in logged:
-        entry = entries[each.entry]
-        if isinstance(each.change, HandChange) and (meant := _hand_of(entry, spans)) in by_hand:
-            by_hand[meant].append(each)
-        elif isinstance(each.change, Swapped):
-            for hand in hands:
-                if hand.span[1] >= entry.about if entry.about is not None else hand.id >= (entry.hand or 0):
-                    by_hand[hand.id].append(each)
+    record: GameRecord, hands: Sequence[HandRecord], spans: HandSpans | None
+) -> dict[int | None, list[LoggedChange]]:
+    """Each hand's changes, in the order of the log. A swap belongs to its own hand and to all that follow."""
+    by_hand = defaultdict(list)
+    for number, entry in record.standing.items():
+        for index, change in enumerate(entry.changes):
+            if isinstance(change, HandChange):
+                by_hand[_hand_of(entry, spans)].append(LoggedChange(number, index, change))
+            elif isinstance(change, Swapped):
+                for hand in hands:
+                    if hand.span[1] >= entry.about if entry.about is not None else hand.id >= (entry.hand or 0):
+                        by_hand[hand.id].append(LoggedChange(number, index, change))
     return by_hand
-
-
-def _mark_of(hand: int, logged: Sequence[LoggedChange], entries: Mapping[int, Entry]) -> HandMark:
-    changes = (each.change for each in reversed(logged) if entries[each.entry].hand == hand)
-    return next((change.mark for change in changes if isinstance(change, Marked)), "counts")
 
 
 def _as_written(hand: JudgedHand, rules: Rules) -> Hand:

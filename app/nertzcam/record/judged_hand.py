@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from nertz_engine import (
     Accusation,
@@ -43,7 +42,7 @@ class HandInputs:
     logged: tuple[LoggedChange, ...]
     rules: Rules
     teams: frozenset[int]
-    guessed: frozenset[int] = frozenset()
+    guessed: frozenset[int]
     """The seats whose place in this hand no one has checked."""
 
 
@@ -97,7 +96,7 @@ class JudgedHand:
         waits = self.stage is Stage.PLAYING
         return tuple(asked for asked in self.result.questions if not waits or asked.topic is Topic.RULING)
 
-    @cached_property
+    @property
     def asks_who_called(self) -> bool:
         return any(map(counts.asks_who_called, self.result.questions))
 
@@ -140,11 +139,11 @@ def judge_with_changes(inputs: HandInputs) -> JudgedHand:
 
     holding, moved = _rulings_that_hold(result)
     effects = play_effects | answer_effects | replaced([(each, [Marked]) for each, _ in marks])
-    effects |= {
-        each.key: Effect.LAPSED for each in logged if isinstance(each.change, Ruled) and each.key not in rulings
-    }
     effects |= {key: Effect.REPLACED for number, key in enumerate(rulings) if number not in holding}
-    effects |= {e.key: Effect.LAPSED for e in logged if isinstance(e.change, LeftOut) and e.change.seat in took_part}
+    for each in logged:
+        is_stale_ruling = isinstance(each.change, Ruled) and each.key not in rulings
+        if is_stale_ruling or (isinstance(each.change, LeftOut) and each.change.seat in took_part):
+            effects[each.key] = Effect.LAPSED
     return JudgedHand(inputs, result, seat_at, logged, effects, plays, answers, moved, took_part)
 
 

@@ -39,20 +39,24 @@ def seated(logged: Iterable[LoggedChange]) -> tuple[dict[int, int], list[LoggedC
 
     What was said before a swap of a seat with no name is renumbered, since it can only have been about the cards.
     """
-    seat_at: dict[int, int] = {}
+    swaps: list[Swapped] = []
     changes: list[LoggedChange] = []
     for each in logged:
-        if isinstance(each.change, Swapped):
-            if each.change.named and any(isinstance(old.change, Typed) for old in changes):
-                continue  # People said whose counts these are, wherever they sat.
-            one, other = each.change.seats
-            swap = {one: other, other: one}
-            seat_at = {place: swap.get(seat, seat) for place, seat in ({one: one, other: other} | seat_at).items()}
-            nameless = {old: new for old, new in swap.items() if old not in each.change.named}
-            changes = [replace(old, change=renumbered_change(old.change, nameless)) for old in changes]
-        else:
+        if not isinstance(swap := each.change, Swapped):
             changes.append(each)
-    return seat_at, changes
+        # In a hand that was typed in, people said whose the counts are, wherever they sat.
+        elif not (swap.named and any(isinstance(old.change, Typed) for old in changes)):
+            swaps.append(swap)
+            nameless = {old: new for old, new in (swap.seats, swap.seats[::-1]) if old not in swap.named}
+            changes = [replace(old, change=renumbered_change(old.change, nameless)) for old in changes]
+    return seating_after(swaps), changes
+
+
+def seating_after(swaps: Iterable[Swapped]) -> dict[int, int]:
+    seat_at: dict[int, int] = {}
+    for one, other in (swap.seats for swap in swaps):
+        seat_at |= {place_of(one, seat_at): other, place_of(other, seat_at): one}
+    return seat_at
 
 
 def place_of(seat: int, seat_at: Mapping[int, int]) -> int:

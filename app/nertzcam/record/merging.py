@@ -1,17 +1,13 @@
 """One record from two copies of a game that were changed apart."""
 
 import heapq
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import TypeVar
-
-from pydantic import BaseModel
 
 from nertzcam.record.changes import Entry, Named, Typed
 from nertzcam.record.game import GameRecord, Stage
-
-_Model = TypeVar("_Model", bound=BaseModel)
+from nertzcam.record.renumbering import renumbered_change
 
 
 def merged(ours: GameRecord, theirs: GameRecord) -> GameRecord | None:
@@ -20,21 +16,18 @@ def merged(ours: GameRecord, theirs: GameRecord) -> GameRecord | None:
     None if the two went on with different hands or players, which no one game could hold.
     """
     fuller, other = sorted((ours, theirs), key=lambda record: (len(record.hands), record.touched), reverse=True)
-    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(ours.log, theirs.log, strict=False)))
-    our_keys, their_keys = (_keys(record.log, shared) for record in (ours, theirs))
-    only_ours, only_theirs = (
-        [entry for key, entry in one.items() if key not in another]
-        for one, another in ((our_keys, their_keys), (their_keys, our_keys))
-    )
-    if not _has_the_hands(fuller, other) or _claims(only_ours) & _claims(only_theirs):
+    our_log, their_log = _by_identity(ours.log), _by_identity(theirs.log)
+    if not _has_the_hands(fuller, other) or _claims(our_log, their_log) & _claims(their_log, our_log):
         return None
-    new = (key for key in their_keys if key not in our_keys)
-    entries = their_keys | our_keys
-    order = [*list(our_keys)[:shared], *heapq.merge(list(our_keys)[shared:], new, key=lambda key: entries[key].at)]
+    entries = their_log | our_log
+    # What both began with stays first, whatever the two clocks said.
+    shared = [key for key, _ in takewhile(lambda keys: keys[0] == keys[1], zip(our_log, their_log, strict=False))]
+    new = (key for key in their_log if key not in our_log)
+    order = [*shared, *heapq.merge(list(our_log)[len(shared) :], new, key=lambda key: entries[key].at)]
     numbers = {key: number for number, key in enumerate(order, 1)}
-    for keys in (their_keys, our_keys):
-        moved = {old: numbers[key] for old, key in enumerate(keys, 1)}
-        entries |= {key: _renumbered(entry, moved) for key, entry in keys.items()}
+    for log in (their_log, our_log):
+        moved = {old: numbers[key] for old, key in enumerate(log, 1)}
+        entries |= {key: renumbered_change(entry, moved, ["entry"]) for key, entry in log.items()}
     return replace(
         fuller,
         places=(*fuller.places, *other.places[len(fuller.places) :]),
@@ -44,10 +37,10 @@ def merged(ours: GameRecord, theirs: GameRecord) -> GameRecord | None:
     )
 
 
-def _keys(log: Sequence[Entry], shared: int) -> dict[Hashable, Entry]:
+def _by_identity(log: Sequence[Entry]) -> dict[Hashable, Entry]:
     """The entries by what identifies each in either copy. An earlier merge may have changed its number."""
-    keys: dict[Hashable, Entry] = dict(enumerate(log[:shared]))
-    for entry in log[shared:]:
+    keys: dict[Hashable, Entry] = {}
+    for entry in log:
         key: Hashable = entry.at, entry.command
         while key in keys:  # One command may make several entries within a tick of the clock.
             key = (key,)
@@ -64,25 +57,8 @@ def _has_the_hands(fuller: GameRecord, other: GameRecord) -> bool:
     )
 
 
-def _claims(entries: Sequence[Entry]) -> set[tuple[str, int | None]]:
-    """The hands that these entries type in, and the seats to which they give players."""
-
-    def claims() -> Iterator[tuple[str, int | None]]:
-        for entry in entries:
-            yield from (("hand", entry.hand) for change in entry.changes if isinstance(change, Typed))
-            yield from (("seat", change.seat) for change in entry.changes if isinstance(change, Named))
-
-    return set(claims())
-
-
-def _renumbered(model: _Model, moved: Mapping[int, int]) -> _Model:
-    """The entry, or a part of one, with each `entry` that it refers to under its new number."""
-    update: dict[str, object] = {}
-    for name, value in model:
-        if name == "entry":
-            update[name] = moved.get(value, value)
-        elif name == "changes":
-            update[name] = tuple(_renumbered(change, moved) for change in value)
-        elif isinstance(value, BaseModel):
-            update[name] = _renumbered(value, moved)
-    return model.model_copy(update=update)
+def _claims(log: Mapping[Hashable, Entry], other: Mapping[Hashable, Entry]) -> set[tuple[str, int | None]]:
+    """The hands that only this log types in, and the seats to which only it gives players."""
+    changes = [(entry, change) for key, entry in log.items() if key not in other for change in entry.changes]
+    hands = {("hand", entry.hand) for entry, change in changes if isinstance(change, Typed)}
+    return hands | {("seat", change.seat) for _, change in changes if isinstance(change, Named)}

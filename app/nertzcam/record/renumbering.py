@@ -1,6 +1,6 @@
 """The same hand or change under other seat numbers, or on another clock."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -10,11 +10,8 @@ from nertz_engine import Column, Hand, Note, Question
 from nertz_vision.inference.pile_locations import PileLocations
 from nertzcam.record.wording import with_names
 
-_SEAT_FIELDS = ("seat", "by", "rival")
-_SEATS_FIELDS = ("seats", "ayes", "noes")
-_PILE_FIELDS = ("source", "target")
+_SEAT_FIELDS = "seat", "by", "rival", "seats", "ayes", "noes"
 
-_Item = TypeVar("_Item")
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
@@ -26,34 +23,31 @@ def renumbered(hand: Hand, numbers: Mapping[int, int]) -> Hand:
     if all(old == new for old, new in numbers.items()):
         return hand
 
-    def each(items: tuple[_Item, ...]) -> tuple[_Item, ...]:
+    def each(items: tuple[Any, ...]) -> tuple[Any, ...]:
         return tuple(_renumbered(item, numbers) for item in items)
 
     return replace(hand, deals=each(hand.deals), events=each(hand.events), counts=each(hand.counts))
 
 
-def renumbered_change(change: _Model, numbers: Mapping[int, int]) -> _Model:
-    update: dict[str, object] = {}
-    for name, value in change:
-        if name in _SEAT_FIELDS:
-            update[name] = numbers.get(value, value)
-        elif name in _SEATS_FIELDS:
-            update[name] = tuple(numbers.get(seat, seat) for seat in value)
-        elif isinstance(value, BaseModel):
-            update[name] = renumbered_change(value, numbers)
-    return change.model_copy(update=update)
+def renumbered_change(change: _Model, numbers: Mapping[int, int], fields: Collection[str] = _SEAT_FIELDS) -> _Model:
+    """The change with new numbers in these fields, at any depth."""
+
+    def renumber(name: str, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(renumber(name, each) for each in value)
+        if isinstance(value, BaseModel):
+            return renumbered_change(value, numbers, fields)
+        return numbers.get(value, value) if name in fields else value
+
+    return change.model_copy(update={name: renumber(name, value) for name, value in change})
 
 
-def seats_in(change: BaseModel) -> set[int]:
-    seats: set[int] = set()
+def seats_in(change: BaseModel) -> Iterator[int]:
     for name, value in change:
-        if name in _SEAT_FIELDS and value is not None:
-            seats.add(value)
-        elif name in _SEATS_FIELDS:
-            seats.update(value)
-        elif isinstance(value, BaseModel):
-            seats |= seats_in(value)
-    return seats
+        if isinstance(value, BaseModel):
+            yield from seats_in(value)
+        elif name in _SEAT_FIELDS and value is not None:
+            yield from value if isinstance(value, tuple) else (value,)
 
 
 def relocated(where: PileLocations, numbers: Mapping[int, int]) -> PileLocations:
@@ -72,13 +66,13 @@ def shifted(hand: Hand, seconds: float) -> Hand:
 
 def _renumbered(item: Any, numbers: Mapping[int, int]) -> Any:
     changes: dict[str, Any] = {
-        field: numbers[seat] for field in _SEAT_FIELDS if (seat := getattr(item, field, -1)) in numbers
+        name: numbers[at] for name in ("seat", "by") if (at := getattr(item, name, -1)) in numbers
     }
-    for field in _PILE_FIELDS:
+    for field in ("source", "target"):
         if isinstance(pile := getattr(item, field, None), Column):
             changes[field] = _renumbered(pile, numbers)
     if isinstance(item, Question):
         changes["seats"] = tuple(sorted(numbers.get(seat, seat) for seat in item.seats))
-    if isinstance(item, Note | Question):
+    if isinstance(item, Note | Question):  # Those that earlier releases stored name their seats.
         changes["text"] = with_names(item.text, lambda seat: f"Seat {numbers.get(seat, seat)}")
     return replace(item, **changes)

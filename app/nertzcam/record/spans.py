@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 from nertz_engine import Hand
+from nertzcam.record.changes import HandChange
 from nertzcam.record.counts import unknown_count
 from nertzcam.record.game import GameRecord, HandRecord, Stage
 
@@ -18,15 +19,14 @@ _AROUND_SECONDS = 45  # A moment this close to a hand's start or end still belon
 class HandSpans:
     """A recording's hands in order of time, including the blank ones."""
 
-    def __init__(self, record: GameRecord, moments: Mapping[int, float]) -> None:
-        """`moments` has the time of each entry that stands, by its number."""
+    def __init__(self, record: GameRecord) -> None:
         found = sorted(record.hands, key=lambda hand: hand.account.start)
         self._found = {hand.id: hand.span for hand in found}
         self._starts = [hand.account.start for hand in found]
         by_gap: dict[int, dict[int, float]] = {}
-        for entry, t in moments.items():
-            if self._near(t) is None:
-                by_gap.setdefault(bisect_left(self._starts, t), {})[entry] = t
+        for number, entry in record.standing.items():
+            if (t := entry.about) is not None and isinstance(entry.changes[0], HandChange) and self._near(t) is None:
+                by_gap.setdefault(bisect_left(self._starts, t), {})[number] = t
         self._blanks = {gap: _blank(record, entries) for gap, entries in by_gap.items()}
         self.hands: Sequence[HandRecord] = sorted((*found, *self._blanks.values()), key=lambda h: h.account.start)
 

@@ -177,7 +177,7 @@ def _seats_brought_in(change: Change) -> set[int]:
     """The seats that a change adds to a hand. Voters and accusers are not among them."""
     if isinstance(change, AtMoment):
         return {change.seat}
-    return seats_in(change) if isinstance(change, Called | Corrected) else set()
+    return set(seats_in(change)) if isinstance(change, Called | Corrected) else set()
 
 
 def _with_rulings_restated(game: JudgedGame) -> GameRecord:

@@ -4,9 +4,8 @@ from pydantic import BaseModel
 
 from nertz_engine import Feat
 from nertzcam.record import JudgedGame
-from nertzcam.record.game import RecordingPart
+from nertzcam.record.game import Lineup, RecordingPart
 from nertzcam.record.hand_stats import HandStats, stats_in
-from nertzcam.record.lineup import Lineup
 from nertzcam.record.people import Roster
 from nertzcam.store.statistics.summary import GameSummary, summarise
 
