@@ -16,7 +16,7 @@ from statistics import median
 import httpx
 
 from nertz_datasets.bots import play_hand
-from nertz_engine import CASUAL, Hand, Seat
+from nertz_engine import CASUAL, Hand
 from nertzcam.record import Stage
 from nertzcam.record.game import RecordingPart
 from nertzcam.record.renumbering import shifted
@@ -50,7 +50,7 @@ def add_recording(session: Session, number: int, hands: Sequence[Hand]) -> None:
 def fill(folder: Path) -> str:
     """The identity of the live game."""
     hands = [play_hand(seed=seed, seats=SEATS).record for seed in range(LIVE_HANDS)]
-    record = new_record(replace(CASUAL, name="house", target=100_000), [Seat()] * SEATS)
+    record = new_record(replace(CASUAL, name="house", target=100_000), ((),) * SEATS)
     with Session(folder) as session:
         for number in range(RECORDINGS):
             add_recording(session, number, hands[number : number + RECORDED_HANDS])

@@ -139,7 +139,8 @@ class Scripted:
     def start(cls, session, players=("Ann", "Bo"), rules=CASUAL, demo=False):
         seats = [player if isinstance(player, Seat) else Seat((player,) if player else ()) for player in players]
         cls.meet(session, *(name for seat in seats for name in seat.players))
-        return cls(session, session.write(Draft.turn_to, new_record(rules, seats, demo)).id)
+        record = new_record(rules, tuple(seat.players for seat in seats), [seat.at for seat in seats], demo)
+        return cls(session, session.write(Draft.turn_to, record).id)
 
     @staticmethod
     def meet(session, *names):

@@ -67,8 +67,3 @@ def hand_named(game: JudgedGame, hand_id: int | None) -> JudgedHand:
     if not (hand := game.hand(hand_id)):
         raise InputError("This game has no such hand; reload the page.")
     return hand
-
-
-def log_key(game: JudgedGame, hand: JudgedHand) -> tuple[int | None, float | None]:
-    """The `hand` and the `about` of an entry for this hand."""
-    return (None, hand.record.account.start) if game.record.is_recording else (hand.id, None)

@@ -29,7 +29,7 @@ from nertzcam.record.changes import (
 from nertzcam.record.fields import CardName, EntryNumber, HandId, SeatId, Time
 from nertzcam.record.plays import KnownPlay, as_actual_play, find_play, origin_of, parse_card
 from nertzcam.record.rulings import is_about, ruling_of
-from nertzcam.session.command import Command, Rank, RefereeCommand, hand_named, log_key
+from nertzcam.session.command import Command, Rank, RefereeCommand, hand_named
 from nertzcam.session.contradictions import lake_cards, refuse_contradictions
 from nertzcam.session.draft import Draft
 from nertzcam.session.recordings import reanalyse_if_needed
@@ -53,18 +53,14 @@ class Decide(Command):
         return "guest" if isinstance(self.decision, Accused | NoShout | TimedOut) else "referee"
 
     def carry_out(self, draft: Draft) -> None:
-        game = draft.game(self.game)
-        decision = self.decision
-        key: tuple[int | None, float | None]
+        game, decision = draft.game(self.game), self.decision
         if game.spans and not isinstance(decision, Corrected):
             hand = game.hand(game.spans.hand_at(decision.t))
-            key = (None, decision.t)
+            after = draft.log(game, _news(game, hand, [decision]), about=decision.t)
         else:
             hand = hand_named(game, self.hand)
-            key = log_key(game, hand)
-        change = _checked(game, hand, decision)
-        if change and not (hand and change in hand.standing()):
-            refuse_contradictions(game, draft.log(game, [change], *key))
+            after = draft.log_in(game, hand, _news(game, hand, [decision]))
+        refuse_contradictions(game, after)
 
 
 class RuleTogether(RefereeCommand):
@@ -77,9 +73,7 @@ class RuleTogether(RefereeCommand):
     def carry_out(self, draft: Draft) -> None:
         game = draft.game(self.game)
         hand = hand_named(game, self.hand)
-        changes = [change for ruled in self.rulings if (change := _checked(game, hand, ruled))]
-        new = [change for change in changes if change not in hand.standing()]
-        refuse_contradictions(game, draft.log(game, new, *log_key(game, hand)))
+        refuse_contradictions(game, draft.log_in(game, hand, _news(game, hand, self.rulings)))
 
 
 class AwardRace(RefereeCommand):
@@ -98,7 +92,7 @@ class AwardRace(RefereeCommand):
         if self.winner == self.loser:
             raise InputError(_ONE_SEAT_RACE)
         changes = award(hand, self.t, self.card, self.winner, self.loser)
-        refuse_contradictions(game, draft.log(game, changes, *log_key(game, hand)))
+        refuse_contradictions(game, draft.log_in(game, hand, changes))
 
 
 class UndoEntry(RefereeCommand):
@@ -162,8 +156,13 @@ def _is_built_on(entry: Entry, later: Sequence[Entry]) -> bool:
     return isinstance(entry.changes[0], RulesChosen) and is_restated
 
 
+def _news(game: JudgedGame, hand: JudgedHand | None, decisions: Sequence[Decision]) -> list[Decision]:
+    """The decisions as they are to be logged, less any that would change nothing."""
+    checked = (_checked(game, hand, decision) for decision in decisions)
+    return [change for change in checked if change and not (hand and change in hand.standing())]
+
+
 def _checked(game: JudgedGame, hand: JudgedHand | None, decision: Decision) -> Decision | None:
-    """The decision as it is to be logged, or None if it changes nothing."""
     match decision:
         case Ruled():
             _check_vote(game, hand, decision)
@@ -195,7 +194,7 @@ def _check_vote(game: JudgedGame, hand: JudgedHand | None, ruled: Ruled) -> None
 
 def _tied_to_its_play(hand: JudgedHand, ruled: Ruled) -> Ruled:
     if ruled.play:
-        if not is_about(ruled, known := find_play(hand.plays, ruled.play)):
+        if not is_about(ruled, find_play(hand.plays, ruled.play)):
             raise InputError(_STALE_PLAY)
         return ruled
     meant = [

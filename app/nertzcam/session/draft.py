@@ -2,36 +2,30 @@
 
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from nertz_engine import CASUAL, InputError, Rules, Seat
+from nertz_engine import CASUAL, Hand, InputError, Rules
 from nertz_engine.settings import MAX_SEATS
-from nertzcam.record import GameRecord, JudgedGame, judge
+from nertz_vision.inference.pile_locations import PileLocations
+from nertz_vision.sightings import Pixel
+from nertzcam.record import GameRecord, HandRecord, JudgedGame, JudgedHand, Stage, judge
 from nertzcam.record.changes import Change, Entry
 from nertzcam.record.fields import MAX_ENTRIES, Speaker
+from nertzcam.record.game import Lineup
 from nertzcam.record.people import MAX_PEOPLE, Person, Roster
 from nertzcam.record.renumbering import seats_in
-from nertzcam.session.errors import NotFoundError
 from nertzcam.session.snapshot import Snapshot
 from nertzcam.store.database import rows
 from nertzcam.store.statistics.listing import listing_of
 
-Loader = Callable[[str, Roster], JudgedGame]
 
-
-def find_game(snapshot: Snapshot, game_id: str, load: Loader) -> JudgedGame:
-    if game_id not in snapshot.listings:
-        raise NotFoundError("There is no such game; it may have been deleted.")
-    return snapshot.changed.get(game_id) or load(game_id, snapshot.roster)
-
-
-def new_record(rules: Rules = CASUAL, seats: Sequence[Seat] = (), demo: bool = False) -> GameRecord:
+def new_record(
+    rules: Rules = CASUAL, lineup: Lineup = (), places: Sequence[Pixel | None] = (), demo: bool = False
+) -> GameRecord:
     now = time.time()
-    players = tuple(seat.players for seat in seats)
-    places = tuple(seat.at for seat in seats)
-    return GameRecord(secrets.token_hex(6), now, now, demo, rules, players, places)
+    return GameRecord(secrets.token_hex(6), now, now, demo, rules, lineup, tuple(places) or (None,) * len(lineup))
 
 
 def check_seats(game: JudgedGame, seats: set[int]) -> None:
@@ -48,11 +42,9 @@ def next_seat(game: JudgedGame) -> int:
 class Draft:
     """A snapshot that is being changed, with the rows that are to be written for it."""
 
-    def __init__(self, snapshot: Snapshot, load: Loader, by: Speaker = "camera", command: str = "") -> None:
+    def __init__(self, snapshot: Snapshot, by: Speaker = "camera", command: str = "") -> None:
         self.snapshot = self.before = snapshot
-        self.by = by
-        self._command = command
-        self._load = load
+        self._by, self._command = by, command
         self.writes: rows.Writes = {}
 
     @property
@@ -60,7 +52,7 @@ class Draft:
         return self.snapshot.current
 
     def game(self, game_id: str) -> JudgedGame:
-        return find_game(self.snapshot, game_id, self._load)
+        return self.snapshot.game(game_id)
 
     def put(self, record: GameRecord, judged: JudgedGame | None = None) -> JudgedGame:
         """Judge a record and store it. A new game may come `judged` already, which spares judging its hands again."""
@@ -84,8 +76,20 @@ class Draft:
             raise InputError(f"A game may have {MAX_ENTRIES:,} changes; start the next game.")
         check_seats(game, {seat for change in changes for seat in seats_in(change)})
         at = datetime.now(UTC)
-        entry = Entry(command=self._command, at=at, by=self.by, changes=tuple(changes), hand=hand, about=about)
+        entry = Entry(command=self._command, at=at, by=self._by, changes=tuple(changes), hand=hand, about=about)
         return self.put(replace(game.record, log=(*game.record.log, entry)))
+
+    def log_in(self, game: JudgedGame, hand: JudgedHand, changes: Sequence[Change]) -> JudgedGame:
+        """Add an entry about a hand. In a recording it names the hand by its time, which outlasts watching it again."""
+        if game.record.is_recording:
+            return self.log(game, changes, about=hand.record.account.start)
+        return self.log(game, changes, hand.id)
+
+    def add_hand(self, game: JudgedGame, account: Hand, stage: Stage, where: PileLocations | None = None) -> JudgedGame:
+        """Add the next hand. A game starts with its first."""
+        record, now = game.record.with_hands_closed(), time.time()
+        record = replace(record, touched=now, started=record.started if record.hands else now)
+        return self.put(record.with_hand(HandRecord(record.next_hand, account, stage, game.next_deal, where)))
 
     def close_hands(self, game: JudgedGame) -> JudgedGame:
         return self.put(game.record.with_hands_closed()) if game.open_hand else game

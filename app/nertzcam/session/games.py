@@ -1,18 +1,20 @@
 """Which game is on the table."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from nertz_engine import CASUAL, InputError, Seat
+from nertz_engine import CASUAL, InputError
 from nertz_engine.rules import SCORE_SHEET
 from nertz_engine.settings import MAX_SEATS
+from nertz_vision.sightings import Pixel
 from nertzcam.record import JudgedGame
 from nertzcam.record.changes import Finished, Marked, RulesChosen
 from nertzcam.record.fields import MAX_HANDS, Players
+from nertzcam.record.game import Lineup
 from nertzcam.record.rule_sets import Customs, RuleSet
 from nertzcam.session.command import Command, HostCommand, Rank
 from nertzcam.session.draft import Draft, new_record
@@ -50,11 +52,11 @@ class NextGame(Command):
         check_lineup(last.roster, [player for team in self.teams or () for player in team])
         rule_set = None if self.rules is None else draft.snapshot.rule_set(self.rules)
         _confirm_leaving(self, last, "Start a new game")
-        seats = _seats_of(last, sorted(last.playing))
+        lineup, places = _carried_over(last, last.playing)
         if self.teams:
-            places = {frozenset(seat.players): seat.at for seat in seats}
-            seats = [Seat(team, places.get(frozenset(team))) for team in self.teams]
-        _begin(draft, last, seats, rule_set)
+            place_of = dict(zip(map(frozenset, lineup), places, strict=True))
+            lineup, places = self.teams, [place_of.get(frozenset(team)) for team in self.teams]
+        _begin(draft, last, lineup, places, rule_set)
         if not last.record.hands:
             draft.delete(last.id)
 
@@ -115,7 +117,8 @@ def take_up_tonights_game(draft: Draft) -> None:
     game = draft.game(last)
     if game.hands and time.time() > game.record.touched + _SAME_EVENING_SECONDS:
         # By another evening the camera and the chairs have moved.
-        _begin(draft, game, [Seat(seat.players) for seat in _seats_of(game, sorted(game.playing)) if seat.players])
+        lineup, _ = _carried_over(game, (seat for seat in game.playing if game.lineup[seat]))
+        _begin(draft, game, lineup, places=())
     else:
         draft.turn_to(game.record, played=False)
 
@@ -140,19 +143,22 @@ def _play_again(draft: Draft, with_seats: Collection[int] = ()) -> NextHand:
     """Start another game with the same seats. Those that sit out are left behind, unless they are in `with_seats`."""
     last = draft.current
     kept = sorted(last.playing.union(with_seats))
-    return NextHand(_begin(draft, last, _seats_of(last, kept)), {seat: number for number, seat in enumerate(kept)})
+    return NextHand(_begin(draft, last, *_carried_over(last, kept)), {seat: number for number, seat in enumerate(kept)})
 
 
-def _seats_of(game: JudgedGame, kept: Sequence[int]) -> list[Seat]:
-    """The seats for a new record, with identities for names. A place that is only a guess is not passed on."""
-    return [Seat(game.people_at(seat), None if seat in game.guessed else game.seats[seat].at) for seat in kept]
+def _carried_over(game: JudgedGame, seats: Iterable[int]) -> tuple[Lineup, list[Pixel | None]]:
+    """The people and the places of these seats, for a new game. A place that is only a guess is not passed on."""
+    kept = sorted(seats)
+    return tuple(map(game.people_at, kept)), [None if seat in game.guessed else game.seats[seat].at for seat in kept]
 
 
-def _begin(draft: Draft, last: JudgedGame, seats: Sequence[Seat], chosen: RuleSet | None = None) -> JudgedGame:
+def _begin(
+    draft: Draft, last: JudgedGame, lineup: Lineup, places: Sequence[Pixel | None], chosen: RuleSet | None = None
+) -> JudgedGame:
     own = CASUAL if last.rules.name == SCORE_SHEET else replace(last.rules, handicaps=())
     chosen = chosen or RuleSet(rules=own, customs=last.customs)
-    rules = with_handicaps(chosen.rules, [seat.players for seat in seats], last.roster)
-    game = draft.turn_to(new_record(rules, seats, last.record.demo))
+    rules = with_handicaps(chosen.rules, lineup, last.roster)
+    game = draft.turn_to(new_record(rules, lineup, places, last.record.demo))
     if chosen.customs != Customs():
         game = draft.log(game, [RulesChosen(rules=rules, rescored=False, customs=chosen.customs)])
     if last.next_mark != "counts":

@@ -6,11 +6,12 @@ from dataclasses import replace
 from nertz_engine import Handicap, Rules
 from nertzcam.record import JudgedGame
 from nertzcam.record.changes import RulesChosen
+from nertzcam.record.game import Lineup
 from nertzcam.record.people import PersonalHandicap, Roster
 from nertzcam.session.draft import Draft
 
 
-def with_handicaps(rules: Rules, lineup: Sequence[Sequence[str]], roster: Roster) -> Rules:
+def with_handicaps(rules: Rules, lineup: Lineup, roster: Roster) -> Rules:
     given = (
         _handicap(seat, [roster.person(player).handicap for player in players], rules)
         for seat, players in enumerate(lineup)

@@ -1,20 +1,18 @@
 """What people say of a hand: who played it, their counts, who called, and whether it counts."""
 
-import time
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from nertz_engine import Hand, InputError, SeatScore
 from nertz_engine.settings import MAX_SEATS
-from nertzcam.record import HandRecord, JudgedGame, JudgedHand, Stage
+from nertzcam.record import JudgedGame, JudgedHand, Stage
 from nertzcam.record.changes import Called, Change, Counted, LeftOut, Marked, Named, Typed
 from nertzcam.record.counts import unknown_count
 from nertzcam.record.fields import HandId, HandMark, Players, SeatIds
 from nertzcam.record.renumbering import renumbered_change
-from nertzcam.session.command import Command, hand_named, log_key
+from nertzcam.session.command import Command, hand_named
 from nertzcam.session.consequences import lake_mismatch, upset
 from nertzcam.session.contradictions import refuse_contradictions
 from nertzcam.session.draft import Draft, check_seats, next_seat
@@ -60,7 +58,7 @@ class CorrectHand(Command):
             draft.log(game, [Marked(mark=self.mark)], game.record.next_hand)
 
     def has_added_a_hand(self, game: JudgedGame) -> bool:
-        return any(entry.command == self.id and Typed() in entry.changes for entry in game.record.log)
+        return any(entry.command == self.id for entry, _ in game.record.changes(Typed))
 
     def _check(self, game: JudgedGame) -> None:
         counted = {count.seat for count in self.counts}
@@ -87,11 +85,7 @@ class CorrectHand(Command):
         game, numbers = for_next_hand(draft, {*seats, *self.claims, *(self.callers or ())} - {len(last.seats)})
         numbers[len(last.seats)] = len(game.seats)
         blanks = tuple(unknown_count(game.place_of(numbers[seat])) for seat in sorted(seats))
-        record, now = game.record.with_hands_closed(), time.time()
-        record = replace(record, touched=now, started=record.started if record.hands else now)
-        game = draft.put(
-            record.with_hand(HandRecord(record.next_hand, Hand(counts=blanks), Stage.OVER, game.next_deal))
-        )
+        game = draft.add_hand(game, Hand(counts=blanks), Stage.OVER)
         renumbered = {
             "counts": tuple(renumbered_change(count, numbers) for count in self.counts),
             "claims": tuple(numbers[seat] for seat in self.claims),
@@ -109,7 +103,7 @@ class CorrectHand(Command):
             check_seating(game, seat := next_seat(game), self.newcomer)
             game = draft.put(game.record.with_place(seat, None))
             changes.append(Named(seat=seat, players=self.newcomer))
-        after = draft.log(game, changes, *log_key(game, hand))
+        after = draft.log_in(game, hand, changes)
         refuse_contradictions(game, after)
         if mismatch := lake_mismatch(hand, hand_named(after, hand.id)):
             self.confirm(f"{after.words.say(mismatch)} {upset(game, after)}".strip(), "Save these counts")

@@ -28,15 +28,15 @@ def import_file(session: Session, path: Path, name: str, dry_run: bool = False) 
     if name.lower().endswith((".xls", ".xlsx", ".ods", ".numbers")):
         raise InputError(f"{name} is a workbook; save its sheet as CSV, and import that.")
     if path.is_file() and (is_zipfile(path) or name.lower().endswith(".zip")):
-        history = archive.read_archive(path, name)
-        return session.commit(lambda draft: merge_history(draft, history, session.folder), dry_run)
+        history = archive.read_archive(path, name, session.folder)
+        return session.commit(lambda draft: merge_history(draft, history), dry_run)
     text = read_text(path, sheets.MAX_BYTES, sheets.CODE_PAGES)
     try:
         sheet = sheets.read_score_sheet(text, possible_here(session.snapshot))
         history = history_in(sheet.games, session.snapshot.roster)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    imported = session.commit(lambda draft: merge_history(draft, history, session.folder, is_sheet=True), dry_run)
+    imported = session.commit(lambda draft: merge_history(draft, history, is_sheet=True), dry_run)
     if not all(map(str.isascii, imported.people)):  # A plain CSV does not say which letters its bytes stand for.
         imported.notes.append("If a name looks wrong, save the sheet as CSV UTF-8, and import that.")
     imported.notes += sheet.notes

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from nertzcam.record import JudgedGame
-from nertzcam.store.statistics.listing import listing_of
 from nertzcam.store.statistics.player_records import evening_of
+from nertzcam.store.statistics.summary import summarise
 
 _AT_ODDS = " at odds with a copy here; to have the file's instead, delete that copy and import again"
 
@@ -48,11 +48,9 @@ class Imported:
 
 
 def in_a_line(game: JudgedGame) -> str:
-    listing = listing_of(game)
-    summary, day = listing.named(game.roster), evening_of(listing)
-    names = {seat.seat: " & ".join(seat.players) or f"Seat {seat.seat + 1}" for seat in summary.seats}
-    totals = ", ".join(f"{names[seat.seat]} {seat.total}" for seat in summary.seats)
-    winner = "no winner" if summary.winner is None else f"won by {names[summary.winner]}"
+    summary, day, name = summarise(game), evening_of(game.record), game.words.name
+    totals = ", ".join(f"{name(seat.seat)} {seat.total}" for seat in summary.seats)
+    winner = "no winner" if summary.winner is None else f"won by {name(summary.winner)}"
     return f"{day.day} {day:%B %Y}, {_count_of(summary.hands, 'hand')}: {totals}; {winner}."
 
 

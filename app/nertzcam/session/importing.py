@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
 
 from nertzcam.record import GameRecord, judge
 from nertzcam.record.fields import MAX_ENTRIES, MAX_NAME
@@ -17,17 +16,17 @@ from nertzcam.session.sheet_games import as_imported, is_from_a_sheet, is_undate
 from nertzcam.session.twins import Scores, find_twins
 from nertzcam.store.files.archive import History
 from nertzcam.store.preferences import MAX_RULE_SETS
-from nertzcam.store.statistics.player_records import evening_of
+from nertzcam.store.statistics.summary import summarise
 
 _Verdict = tuple[Outcome, GameRecord | None]
 """What becomes of a game that comes in, and the record to store for it."""
 
 
-def merge_history(draft: Draft, history: History, folder: Path, is_sheet: bool = False) -> Imported:
+def merge_history(draft: Draft, history: History, is_sheet: bool = False) -> Imported:
     people = _newcomers(draft.snapshot.roster, history.roster)
     roster = draft.snapshot.roster.with_people(*people)
-    incoming = [Scores(judge(_without_paths(game.record, folder), roster, game), roster) for game in history.games]
-    twins = find_twins(draft, incoming, roster)
+    incoming = [Scores(judge(game.record, roster, game)) for game in history.games]
+    twins = find_twins(draft.snapshot, incoming)
     verdicts = [_verdict(draft, new, twins.get(new.game.id), is_sheet) for new in incoming]
     if is_sheet:
         needed = {player for _, record in verdicts if record for team in record.players for player in team}
@@ -81,12 +80,6 @@ def _merge_rules(draft: Draft, theirs: Sequence[RuleSet]) -> Iterator[str]:
         yield f"New rules: {copy.rules.name}" + ("." if copy == new else f", since other rules here are {wanted}.")
 
 
-def _without_paths(record: GameRecord, folder: Path) -> GameRecord:
-    """A file must never choose a path on this computer. Opening the recording again gives it one."""
-    parts = (part.model_copy(update={"path": folder / "elsewhere" / part.fingerprint}) for part in record.parts)
-    return replace(record, parts=tuple(parts))
-
-
 def _verdict(draft: Draft, new: Scores, old: Scores | None, is_sheet: bool) -> _Verdict:
     theirs = new.game.record
     if not old:
@@ -129,11 +122,11 @@ def _against_a_sheet(new: Scores, old: Scores, is_sheet: bool) -> Outcome:
 
 def _says_the_same(new: Scores, old: Scores) -> bool:
     def ending(each: Scores) -> object:
-        return each.game.is_won, {(each.teams[seat.seat], seat.total) for seat in each.listing.summary.seats}
+        return each.game.is_won, {(each.teams[seat.seat], seat.total) for seat in summarise(each.game).seats}
 
-    is_that_evening = is_undated(new.game.record) or evening_of(new.listing) == evening_of(old.listing)
+    is_that_evening = is_undated(new.game.record) or new.evening == old.evening
     return is_that_evening and new.hands == old.hands and ending(new) == ending(old)
 
 
 def _unedited(scores: Scores) -> Scores:
-    return Scores(judge(as_imported(scores.game.record), scores.roster, scores.game), scores.roster)
+    return Scores(judge(as_imported(scores.game.record), scores.game.roster, scores.game))

@@ -8,7 +8,7 @@ from nertzcam.record import JudgedGame
 from nertzcam.record.changes import LeftOut, Named, Sat, Swapped
 from nertzcam.record.fields import Name, PersonId
 from nertzcam.record.people import Person, PersonalHandicap, Roster
-from nertzcam.session.command import Command, HostCommand, log_key
+from nertzcam.session.command import Command, HostCommand
 from nertzcam.session.draft import Draft
 from nertzcam.session.errors import NotFoundError
 from nertzcam.session.handicaps import follow_handicaps
@@ -152,7 +152,7 @@ def _unseat(draft: Draft, game: JudgedGame, person: str) -> None:
     seat = _seat_of(game, person)
     partners = tuple(other for other in game.people_at(seat) if other != person)
     for hand in (hand for hand in game.hands if seat in hand.seats and not partners):
-        game = draft.log(game, [LeftOut(seat=seat)], *log_key(game, hand))
+        game = draft.log_in(game, hand, [LeftOut(seat=seat)])
     leaves = [] if partners else [Sat(seat=seat, playing=False)]
     draft.log(game, [Named(seat=seat, players=partners), *leaves], game.record.next_hand)
 
@@ -163,6 +163,6 @@ def _hand_over(draft: Draft, game: JudgedGame, seat: int, heir: int) -> JudgedGa
     is_swapped = False
     for hand in game.hands:
         if hand.id in (heirs if is_swapped else own):
-            game = draft.log(game, [Swapped(seats=(seat, heir))], *log_key(game, hand))
+            game = draft.log_in(game, hand, [Swapped(seats=(seat, heir))])
             is_swapped = not is_swapped
     return game

@@ -31,7 +31,7 @@ def ask_about_strangers(draft: Draft, game_id: str) -> None:
     if game.id != game_id or not (hand := game.open_hand) or not (absent := game.playing.difference(hand.seats)):
         return
     known = {seat for earlier in game.hands[:-1] for seat in earlier.seats}
-    asked = {change.seat for entry in game.record.log for change in entry.changes if isinstance(change, Guessed)}
+    asked = {guess.seat for _, guess in game.record.changes(Guessed)}
     strangers = {seat for seat in hand.seats if not game.lineup[seat]} - known - asked
     # If several have moved then the camera probably has, and the rest lie at a known place only by chance.
     doubted = hand.seats if min(len(strangers), len(absent)) > 1 else sorted(strangers)

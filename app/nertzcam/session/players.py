@@ -9,7 +9,7 @@ from nertz_engine.settings import MAX_SEATS
 from nertzcam.record import JudgedGame
 from nertzcam.record.changes import Change, Named, Sat, SeatsChecked, Swapped
 from nertzcam.record.fields import HandId, Players, SeatId
-from nertzcam.session.command import Command, Rank, hand_named, log_key
+from nertzcam.session.command import Command, Rank, hand_named
 from nertzcam.session.draft import Draft, check_seats, next_seat
 from nertzcam.session.games import for_next_hand
 from nertzcam.session.handicaps import follow_handicaps
@@ -126,7 +126,7 @@ class SwapSeats(Command):
         if game.guessed.keys() & {one, other}:
             raise InputError("The camera has only guessed at that seat; say whose cards are whose first.")
         if self.hand is not None:
-            draft.log(game, [_swap(game, one, other)], *log_key(game, hand_named(game, self.hand)))
+            draft.log_in(game, hand_named(game, self.hand), [_swap(game, one, other)])
         elif parts := game.record.parts:
             draft.log(game, [_swap(game, one, other)], about=parts[-1].start + parts[-1].seconds)
         else:

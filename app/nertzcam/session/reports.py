@@ -23,11 +23,7 @@ def begin_hand(
     game = draft.current
     if game.id != game_id or game.record.next_hand > MAX_HANDS:
         return None
-    record = game.record.with_hands_closed()
-    now = time.time()
-    hand = HandRecord(record.next_hand, account, stage, game.next_deal, where)
-    draft.put(replace(record.with_hand(hand), touched=now, started=record.started if record.hands else now))
-    return hand.id
+    return draft.add_hand(game, account, stage, where).hands[-1].id
 
 
 def revise_hand(

@@ -4,16 +4,16 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import ExitStack, closing, suppress
-from functools import cache, lru_cache
+from contextlib import ExitStack, closing
+from functools import lru_cache
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from nertz_engine import InputError, Status, Topic
+from nertz_engine import InputError
 from nertzcam.record import JudgedGame
 from nertzcam.record.fields import Speaker
 from nertzcam.session.command import Command
-from nertzcam.session.draft import Draft, find_game
+from nertzcam.session.draft import Draft
 from nertzcam.session.games import take_up_tonights_game
 from nertzcam.session.snapshot import Snapshot
 from nertzcam.store.store import Store
@@ -37,10 +37,9 @@ class Session:
         self._done: deque[str] = deque(maxlen=_COMMANDS_REMEMBERED)
         with ExitStack() as on_failure:
             self._store = store = on_failure.enter_context(closing(Store(folder)))
-            self._load = lru_cache(_GAMES_KEPT_OPEN)(store.game)
-            self._stored_disputed = cache(lambda game_id: _disputed_videos(self.game(game_id)))
             self._saved: Future[None] = store.write({})
-            self.snapshot = Snapshot("", store.preferences(), store.roster(), store.listings(), {})
+            load = lru_cache(_GAMES_KEPT_OPEN)(store.game)
+            self.snapshot = Snapshot("", *store.contents(), {}, load)
             for game_id in store.left_open():
                 self.write(Draft.close_hands, self.game(game_id))
             self.write(take_up_tonights_game)
@@ -62,7 +61,7 @@ class Session:
         return self._store.trouble
 
     def game(self, game_id: str) -> JudgedGame:
-        return find_game(self.snapshot, game_id, self._load)
+        return self.snapshot.game(game_id)
 
     def do(self, command: Command, by: Speaker = "host") -> bool:
         """Carry out a person's command, if the disk will keep it. False if it had been carried out before."""
@@ -71,7 +70,7 @@ class Session:
         self.keep_room()
         with self._writing:
             if is_new := not self._has_done(command):
-                command.run(draft := Draft(self.snapshot, self._load, by, command.id))
+                command.run(draft := Draft(self.snapshot, by, command.id))
                 self._commit(draft)
                 self._done.append(command.id)
         return is_new
@@ -81,7 +80,7 @@ class Session:
         if not dry_run:
             self.keep_room()
         with self._writing:
-            result = change(draft := Draft(self.snapshot, self._load))
+            result = change(draft := Draft(self.snapshot))
             if not dry_run:
                 self._commit(draft)
             return result
@@ -95,7 +94,7 @@ class Session:
     ) -> _Result:
         """Make a change of the program's own, such as the camera's report of a hand. It does not wait for the disk."""
         with self._writing:
-            result = change(draft := Draft(self.snapshot, self._load), *arguments, **keywords)
+            result = change(draft := Draft(self.snapshot), *arguments, **keywords)
             self.snapshot = draft.snapshot
             if draft.writes:
                 self._saved = self._store.write(draft.writes)
@@ -120,18 +119,8 @@ class Session:
 
     def trim_videos(self, budget: float, filming: str | None = None) -> bool:
         """As `VideoStore.trim`, sparing the file that is being written and any hand that awaits a ruling."""
-        if self.videos.bytes_used() <= budget:
-            return True
-        changed, games = self.snapshot.changed, self._store.games_by_video()
-        needed = {filming}.union(*map(_disputed_videos, changed.values()))
-
-        def is_needed(name: str) -> bool:
-            with suppress(InputError):  # A damaged game can have no ruling.
-                if name in games and games[name] not in changed:
-                    return name in self._stored_disputed(games[name])
-            return name in needed
-
-        return self.videos.trim(budget, is_needed)
+        disputed = (name for listing in self.snapshot.listings.values() for name in listing.disputed_videos)
+        return self.videos.trim(budget, spared={filming, *disputed})
 
     def _has_done(self, command: Command) -> bool:
         """Whether the command has been carried out. The log is searched too, since it outlasts a restart."""
@@ -143,14 +132,3 @@ class Session:
         if draft.writes:
             self._store.commit(draft.writes)
         self.snapshot = draft.snapshot
-
-
-def _disputed_videos(game: JudgedGame) -> set[str]:
-    """The names of the videos of the hands that have a flag or an accusation open. The demo's are of no use."""
-    disputed = {
-        hand.id
-        for hand in game.hands
-        if any(flag.status is Status.OPEN for flag in hand.result.flags)
-        or any(question.topic is Topic.RULING for question in hand.questions)
-    }
-    return {video.name for video in game.record.videos if video.hand in disputed and not game.record.demo}

@@ -9,12 +9,13 @@ from itertools import takewhile
 
 from pydantic import TypeAdapter, ValidationError
 
-from nertz_engine import CASUAL, DECK, Hand, Handicap, InputError, Seat, Suit
+from nertz_engine import CASUAL, DECK, Hand, Handicap, InputError, Suit
 from nertz_engine.errors import quoted
 from nertz_engine.rules import SCORE_SHEET
 from nertzcam.record import GameRecord, HandRecord, Stage, judge
 from nertzcam.record.changes import Called, Change, Counted, Entry, Marked, Typed
 from nertzcam.record.fields import MAX_NAME, Name
+from nertzcam.record.game import Lineup
 from nertzcam.record.people import Person, Roster
 from nertzcam.session.draft import new_record
 from nertzcam.session.snapshot import Snapshot
@@ -66,15 +67,15 @@ class _People:
         self.roster = roster
         self._by_label = {roster.label(person.id).casefold(): person.id for person in roster.people}
 
-    def lineup(self, game: SheetGame) -> list[Seat]:
-        seats, seated = [], set[str]()
+    def lineup(self, game: SheetGame) -> Lineup:
+        lineup, seated = [], set[str]()
         for seat in game.seats.values():
-            seats.append(Seat(team := tuple(self._team(seat))))
+            lineup.append(team := tuple(self._team(seat)))
             if len(team) > 2 or len(set(team) - seated) < len(team):
                 fault = f"{quoted(seat.players)} has more than two players, or one who has another seat"
                 raise InputError(f"line {seat.line}: {fault}; write a team as Ann & Bo each time.")
             seated.update(team)
-        return seats
+        return tuple(lineup)
 
     def _team(self, seat: SheetSeat) -> Iterator[str]:
         names = seat.names or ([seat.players] if seat.players.casefold() in self._by_label else seat.players.split("&"))
@@ -95,7 +96,7 @@ class _People:
         return self._by_label[name.casefold()]
 
 
-def _record(game: SheetGame, lineup: Sequence[Seat]) -> GameRecord:
+def _record(game: SheetGame, lineup: Lineup) -> GameRecord:
     """A sheet's game as a record. A sheet gives no rules, so the game is set to end after the hands that it has."""
     seats = list(game.seats.values())
     hands = sorted({hand for seat in seats for hand in seat.scores})
@@ -110,10 +111,5 @@ def _record(game: SheetGame, lineup: Sequence[Seat]) -> GameRecord:
         changes += [] if game.hands[hand] else [Marked(mark="void")]
         log.append(Entry(command="", at=datetime.now(UTC), by="host", changes=tuple(changes), hand=hand_id))
     started = game.date.timestamp() if game.date else record.started
-    return replace(
-        record,
-        started=started,
-        touched=started,
-        hands=tuple(HandRecord(hand_id, Hand(), Stage.OVER, rules) for hand_id in range(1, len(log) + 1)),
-        log=tuple(log),
-    )
+    blanks = tuple(HandRecord(hand_id, Hand(), Stage.OVER, rules) for hand_id in range(1, len(log) + 1))
+    return replace(record, started=started, touched=started, hands=blanks, log=tuple(log))

@@ -1,6 +1,6 @@
 """The session's state at one moment. A snapshot never changes, so readers need no lock."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
@@ -11,6 +11,7 @@ from nertz_engine import InputError
 from nertzcam.record import JudgedGame
 from nertzcam.record.people import Roster
 from nertzcam.record.rule_sets import BUILT_IN_SETS, RuleSet
+from nertzcam.session.errors import NotFoundError
 from nertzcam.store.preferences import Preferences
 from nertzcam.store.statistics.listing import Listing
 from nertzcam.store.statistics.summary import GameSummary
@@ -27,10 +28,17 @@ class Snapshot:
     listings: Mapping[str, Listing]
     changed: Mapping[str, JudgedGame]
     """The games that have changed since nertzcam started, of which the disk may not have the latest yet."""
+    load: Callable[[str, Roster], JudgedGame]
+    """Reads any other game from the disk."""
 
     @property
     def current(self) -> JudgedGame:
         return self.changed[self.current_id]
+
+    def game(self, game_id: str) -> JudgedGame:
+        if game_id not in self.listings:
+            raise NotFoundError("There is no such game; it may have been deleted.")
+        return self.changed.get(game_id) or self.load(game_id, self.roster)
 
     def rule_sets(self) -> list[RuleSet]:
         return [*BUILT_IN_SETS, *self.preferences.house_rules]

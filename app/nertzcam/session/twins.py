@@ -1,37 +1,37 @@
 """Which game here is the same as one that comes in. A score sheet's games have no identity but their scores."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from nertz_engine.rules import SCORE_SHEET
 from nertzcam.record import JudgedGame
 from nertzcam.record.people import Roster
-from nertzcam.session.draft import Draft
 from nertzcam.session.sheet_games import is_from_a_sheet, is_undated
-from nertzcam.store.statistics.listing import Listing, listing_of
+from nertzcam.session.snapshot import Snapshot
+from nertzcam.store.statistics.listing import Listing
 from nertzcam.store.statistics.player_records import evening_of
+from nertzcam.store.statistics.summary import GameSummary, summarise
 
 _PAST_CHANCE = 4  # Fewer equal scores than this may be chance, among all the games of other evenings.
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """What a score sheet would say of a game. `roster` knows the people of both laptops, and who is who."""
+    """What a score sheet would say of a game."""
 
     game: JudgedGame
-    roster: Roster
 
     @cached_property
-    def listing(self) -> Listing:
-        return listing_of(self.game)
+    def evening(self) -> date:
+        return evening_of(self.game.record)
 
     @cached_property
-    def teams(self) -> list[frozenset[str]]:
+    def teams(self) -> list[Hashable]:
         """Each seat's people, or its number if it has none."""
-        people = ([self.roster.person(player).id for player in players] for players in self.game.lineup)
-        return [frozenset(team or [f"seat {seat}"]) for seat, team in enumerate(people)]
+        return [frozenset(self.game.people_at(seat)) or seat for seat in range(len(self.game.seats))]
 
     @cached_property
     def hands(self) -> list[dict[Hashable, tuple[int, bool, bool]]]:
@@ -48,92 +48,74 @@ class Scores:
         return list(filter(None, hands))
 
     @cached_property
-    def size(self) -> int:
-        return sum(map(len, self.points))
-
-    def marks(self) -> Iterator[tuple[str, Hashable]]:
-        """A mark for each score, in each way of lining two games up: a hand may be added, or the names changed."""
-        for number, hand in enumerate(self.points):
-            for team, score in hand.items():
-                yield "from the start", (number, team, score)
-                yield "from the end", (number - len(self.points), team, score)
-            yield "unnamed", (number, *sorted(hand.values()))
+    def numbered(self) -> list[frozenset[Hashable]]:
+        """Each score with its team and its hand, counted from the start and from the end, since a hand may be added."""
+        orders = self.points, self.points[::-1]
+        return [frozenset((n, *score) for n, hand in enumerate(hands) for score in hand.items()) for hands in orders]
 
 
-def find_twins(draft: Draft, incoming: Sequence[Scores], roster: Roster) -> dict[str, Scores]:
+def find_twins(snapshot: Snapshot, incoming: Sequence[Scores]) -> dict[str, Scores]:
     """The game here for each of those that has one, by the identity of the one that comes in."""
-    here = draft.snapshot.listings
-    twins = {new.game.id: Scores(draft.game(new.game.id), roster) for new in incoming if new.game.id in here}
+    twins = {new.game.id: Scores(snapshot.game(new.game.id)) for new in incoming if new.game.id in snapshot.listings}
     unknown = [new for new in incoming if new.game.id not in twins]
-    olds = [Scores(draft.game(one.id), roster) for one in _candidates(draft, unknown, roster) if one.id not in twins]
-    twins |= _unchanged(unknown, olds)
-    taken = set(twins.values())
-    index: defaultdict[Hashable, list[Scores]] = defaultdict(list)
-    for old in (old for old in olds if old not in taken):
-        for mark in old.marks():
-            index[mark].append(old)
-    pairs = []
-    for new in (new for new in unknown if new.game.id not in twins):
-        for (old, way), equal in Counter((old, mark[0]) for mark in new.marks() for old in index[mark]).items():
-            if likeness := _likeness(new, old, way, equal):
-                pairs.append((likeness, new.game.id, old))
-    for _, game_id, old in sorted(pairs, key=lambda pair: pair[0], reverse=True):
-        if game_id not in twins and old not in taken:
-            twins[game_id] = old
+    olds = [Scores(snapshot.game(one.id)) for one in _candidates(snapshot, unknown) if one.id not in twins]
+    pairs = [(likeness, new, old) for new, old in _pairs(unknown, olds) if (likeness := _likeness(new, old))]
+    taken = set()
+    for _, new, old in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+        if new.game.id not in twins and old not in taken:
+            twins[new.game.id] = old
             taken.add(old)
     return twins
 
 
-def _unchanged(incoming: Sequence[Scores], olds: Sequence[Scores]) -> Iterator[tuple[str, Scores]]:
-    """The twins with equal scores on one evening. That is most of a sheet that comes again, so it is quick."""
-
-    def key(game: Scores) -> Hashable:
-        return evening_of(game.listing), frozenset(game.marks())
-
-    waiting = defaultdict(list)
-    for old in olds:
-        waiting[key(old)].append(old)
-    for new in incoming:
-        if (same := waiting[key(new)]) and _may_be_one(new, same[0]):
-            yield new.game.id, same.pop(0)
-
-
-def _may_be_one(new: Scores, old: Scores) -> bool:
-    return is_from_a_sheet(new.game.record) or is_from_a_sheet(old.game.record)
-
-
-def _candidates(draft: Draft, unknown: Sequence[Scores], roster: Roster) -> Iterator[Listing]:
+def _candidates(snapshot: Snapshot, unknown: Sequence[Scores]) -> Iterator[Listing]:
     """The games that are worth loading to compare."""
-    evenings = {evening_of(new.listing) for new in unknown}
-    outcomes = {_outcome(new.listing, roster) for new in unknown}
+    evenings = {new.evening for new in unknown}
+    outcomes = {_outcome(summarise(new.game), new.game.roster) for new in unknown}
     has_sheets = any(is_from_a_sheet(new.game.record) for new in unknown)
     has_undated = any(is_undated(new.game.record) for new in unknown)
-    for listing in reversed(draft.snapshot.played()):
+    for listing in reversed(snapshot.played()):
         is_sheets = listing.summary.rules == SCORE_SHEET
-        is_near = evening_of(listing) in evenings or _outcome(listing, roster) in outcomes
+        is_near = evening_of(listing) in evenings or _outcome(listing.summary, snapshot.roster) in outcomes
         if not listing.summary.demo and ((is_near and (is_sheets or has_sheets)) or (is_sheets and has_undated)):
             yield listing
 
 
-def _likeness(new: Scores, old: Scores, way: str, equal: int) -> tuple[bool, float] | None:
-    """How well two games match, given how many of their marks of one `way` are equal. None if they are two games."""
-    if (way != "unnamed" and 2 * equal < min(new.size, old.size)) or not _may_be_one(new, old):
-        return None
-    is_that_evening = evening_of(new.listing) == evening_of(old.listing)
-    if way == "unnamed":
-        has_a_team = not set(new.teams).isdisjoint(old.teams)
-        return (True, 0.5) if is_that_evening and has_a_team and equal == len(old.points) > 1 else None
-    if is_that_evening:
-        is_same = 2 * equal >= old.size or equal == new.size
+def _pairs(incoming: Sequence[Scores], olds: Sequence[Scores]) -> Iterator[tuple[Scores, Scores]]:
+    """A game with a date need be compared only with those that have its evening, or all its scores."""
+    index: defaultdict[Hashable, list[Scores]] = defaultdict(list)
+    for old in olds:
+        index[old.evening].append(old)
+        index[old.numbered[0]].append(old)
+    for new in incoming:
+        alike = olds if is_undated(new.game.record) else index[new.evening] + index[new.numbered[0]]
+        yield from ((new, old) for old in alike)
+
+
+def _likeness(new: Scores, old: Scores) -> tuple[bool, float] | None:
+    """Whether the two have one evening, and the share of their scores that agree. None if they are two games."""
+    equal = max(len(ours & theirs) for ours, theirs in zip(old.numbered, new.numbered, strict=True))
+    old_size, new_size = len(old.numbered[0]), len(new.numbered[0])
+    share = 1 if equal == old_size == new_size else equal / max(old_size, new_size)
+    if is_that_evening := new.evening == old.evening:
+        is_same = share == 1 or (equal > 0 and (2 * equal >= old_size or equal == new_size))
+        if _has_other_names(new, old):
+            is_same, share = True, max(share, 0.5)
     elif is_undated(new.game.record):
-        is_same = equal == old.size == new.size or (equal >= _PAST_CHANCE - 1 and 4 * equal >= 3 * old.size)
+        is_same = (share == 1 and equal > 0) or (equal >= _PAST_CHANCE - 1 and 4 * equal >= 3 * old_size)
     else:
-        is_same = equal == old.size == new.size >= _PAST_CHANCE
-    return (is_that_evening, equal / max(old.size, new.size)) if is_same else None
+        is_same = share == 1 and equal >= _PAST_CHANCE
+    may_be_one = is_same and (is_from_a_sheet(new.game.record) or is_from_a_sheet(old.game.record))
+    return (is_that_evening, share) if may_be_one else None
 
 
-def _outcome(game: Listing, roster: Roster) -> Hashable:
+def _has_other_names(new: Scores, old: Scores) -> bool:
+    """Whether each hand here has the same scores in the new game, whoever is given them, and a team is in both."""
+    ours, theirs = ([sorted(hand.values()) for hand in game.points] for game in (old, new))
+    return len(ours) > 1 and ours == theirs[: len(ours)] and not set(new.teams).isdisjoint(old.teams)
+
+
+def _outcome(game: GameSummary, roster: Roster) -> Hashable:
     return frozenset(
-        (frozenset(roster.person(player).id for player in seat.players), seat.total, seat.hands)
-        for seat in game.summary.seats
+        (frozenset(roster.person(player).id for player in seat.players), seat.total, seat.hands) for seat in game.seats
     )

@@ -2,7 +2,7 @@
 
 import secrets
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,11 +31,12 @@ class VideoStore:
     def bytes_free(self) -> int:
         return shutil.disk_usage(self.folder.parent).free
 
-    def trim(self, budget: float, is_needed: Callable[[str], bool] = lambda _: False) -> bool:
-        """Delete the oldest videos that are not needed, until the rest fit in `budget` bytes. False if they do not."""
-        used = self.bytes_used()
-        for _, size, path in sorted(self._files()):
-            if used > budget and not is_needed(path.name) and discard(path):
+    def trim(self, budget: float, spared: Collection[str | None] = ()) -> bool:
+        """Delete the oldest videos, but for those named, until the rest fit in `budget` bytes. False if they do not."""
+        files = sorted(self._files())
+        used = sum(size for _, size, _ in files)
+        for _, size, path in files:
+            if used > budget and path.name not in spared and discard(path):
                 used -= size
         return used <= budget
 

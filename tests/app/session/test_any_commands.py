@@ -206,7 +206,7 @@ class Evening(RuleBasedStateMachine):
         return {game_id: self.session.game(game_id) for game_id in self.session.snapshot.listings}
 
     def draft(self):
-        return Draft(self.session.snapshot, lambda game_id, _: self.session.game(game_id))
+        return Draft(self.session.snapshot)
 
     def any_game(self, pick):
         """The one on the table is the likeliest."""

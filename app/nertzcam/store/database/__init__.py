@@ -1,1 +1,1 @@
-"""The SQLite file: its tables, a game as their rows, and the thread that writes them."""
+"""The SQLite file: its tables, a game as their rows, and opening it."""

@@ -1,8 +1,8 @@
 """A game's record as rows, and back."""
 
 import sqlite3
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import astuple, replace
 from itertools import zip_longest
 from typing import Any
 
@@ -20,6 +20,8 @@ from nertzcam.store.statistics.listing import Listing
 Statement = tuple[str, Sequence[object]]
 Writes = dict[Hashable, Statement]
 """Statements, each keyed by the row that it writes, so that only the last of several for one row is run."""
+HandRow = tuple[int, str, str, str]
+"""A hand's identity, its stage, its account in the notation, and where its piles lay in JSON."""
 
 DAMAGE = (ValueError, TypeError, LookupError)
 """The exceptions that decoding a damaged row can raise."""
@@ -42,26 +44,37 @@ def read_record(read: Callable[[str, str], list[Any]], game_id: str, entry_type:
     log = read("SELECT json FROM log WHERE game = ? ORDER BY number", game_id)
     videos = read("SELECT hand, name, start FROM videos WHERE game = ? ORDER BY rowid", game_id)
     parts = read("SELECT json FROM parts WHERE game = ? ORDER BY number", game_id)
-    record = GameRecord(
-        id=game_id,
-        started=started,
-        touched=touched,
+    return replace(
+        record_of(game_id, started, touched, text, hands),
         demo=bool(demo),
-        hands=tuple(read_hand(*row) for row in hands),
         log=tuple(entry_type.model_validate_json(entry) for (entry,) in log),
         videos=tuple(Video(*row) for row in videos),
         parts=tuple(RecordingPart.model_validate_json(part) for (part,) in parts),
     )
-    return with_heading(record, text)
 
 
 def game_writes(before: GameRecord | None, record: GameRecord, listing: Listing) -> Writes:
     """The writes that store a game. Of its hands, log, videos and parts, only those that differ from `before`."""
     row = record.id, record.started, record.touched, record.demo, heading_of(record), listing.model_dump_json()
     writes: Writes = {record.id: (_WRITE_GAME, row)}
+
+    def write(key: Hashable, statement: str, *values: object) -> None:
+        writes[record.id, key] = statement, (record.id, *values)
+
     before = before or GameRecord(record.id, record.started, record.touched)
-    for key, statement in (*_hand_writes(before, record), *_other_writes(before, record)):
-        writes[record.id, *key] = statement
+    earlier = {hand.id: hand for hand in before.hands}
+    for hand in record.hands:
+        if earlier.pop(hand.id, None) is not hand:
+            write(("hand", hand.id), "REPLACE INTO hands VALUES (?, ?, ?, ?, ?)", *hand_row(record, hand))
+    for gone in earlier:
+        write(("hand", gone), "DELETE FROM hands WHERE game = ? AND id = ?", gone)
+    for number, entry in enumerate(record.log[len(before.log) :], len(before.log) + 1):
+        write(("entry", number), "INSERT INTO log VALUES (?, ?, ?)", number, entry.model_dump_json())
+    for video in record.videos[len(before.videos) :]:
+        write(video, "REPLACE INTO videos (game, hand, name, start) VALUES (?, ?, ?, ?)", *astuple(video))
+    for index, part in enumerate(record.parts):
+        if (part,) != before.parts[index : index + 1]:
+            write(("part", index), "REPLACE INTO parts VALUES (?, ?, ?)", index, part.model_dump_json())
     return writes
 
 
@@ -88,39 +101,16 @@ def heading_of(record: GameRecord) -> str:
     return write_game(Game(seats, (), record.rules))
 
 
-def with_heading(record: GameRecord, text: str) -> GameRecord:
-    heading = parse_game(text)
-    players = tuple(seat.players for seat in heading.seats)
-    places = tuple(seat.at for seat in heading.seats)
-    return replace(record, rules=heading.rules, players=players, places=places)
-
-
-def hand_row(record: GameRecord, hand: HandRecord) -> tuple[int, str, str, str]:
+def hand_row(record: GameRecord, hand: HandRecord) -> HandRow:
     notation = write_game(Game((Seat(),) * len(record.places), (hand.account,), hand.dealt_under))
     return hand.id, hand.stage.value, notation, _WHERE.dump_json(hand.where).decode()
 
 
-def read_hand(hand_id: int, stage: str, notation: str, where: str) -> HandRecord:
-    game = parse_game(notation)
-    return HandRecord(hand_id, game.hands[0], Stage(stage), game.rules, _WHERE.validate_json(where))
-
-
-def _hand_writes(before: GameRecord, record: GameRecord) -> Iterator[tuple[tuple[str, object], Statement]]:
-    earlier = {hand.id: hand for hand in before.hands}
-    for hand in record.hands:
-        if earlier.pop(hand.id, None) is not hand:
-            row = record.id, *hand_row(record, hand)
-            yield ("hand", hand.id), ("REPLACE INTO hands VALUES (?, ?, ?, ?, ?)", row)
-    for gone in earlier:
-        yield ("hand", gone), ("DELETE FROM hands WHERE game = ? AND id = ?", (record.id, gone))
-
-
-def _other_writes(before: GameRecord, record: GameRecord) -> Iterator[tuple[tuple[str, object], Statement]]:
-    for number, entry in enumerate(record.log[len(before.log) :], len(before.log) + 1):
-        yield ("entry", number), ("INSERT INTO log VALUES (?, ?, ?)", (record.id, number, entry.model_dump_json()))
-    for video in record.videos[len(before.videos) :]:
-        row = video.name, record.id, video.hand, video.start
-        yield ("video", video.name), ("REPLACE INTO videos VALUES (?, ?, ?, ?)", row)
-    for index, part in enumerate(record.parts):
-        if (part,) != before.parts[index : index + 1]:
-            yield ("part", index), ("REPLACE INTO parts VALUES (?, ?, ?)", (record.id, index, part.model_dump_json()))
+def record_of(game_id: str, started: float, touched: float, heading: str, rows: Iterable[HandRow]) -> GameRecord:
+    """A record with what `heading_of` and `hand_row` wrote."""
+    opening, hands = parse_game(heading), {}
+    for hand_id, stage, notation, where in rows:
+        game = parse_game(notation)
+        hands[hand_id] = HandRecord(hand_id, game.hands[0], Stage(stage), game.rules, _WHERE.validate_json(where))
+    players, places = tuple(seat.players for seat in opening.seats), tuple(seat.at for seat in opening.seats)
+    return GameRecord(game_id, started, touched, False, opening.rules, players, places, tuple(hands.values()))

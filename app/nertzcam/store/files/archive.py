@@ -2,8 +2,8 @@
 
 import io
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -18,7 +18,7 @@ from nertzcam.record.game import RecordingPart
 from nertzcam.record.people import MAX_PEOPLE, Person, Roster
 from nertzcam.record.renumbering import seats_in
 from nertzcam.record.rule_sets import RuleSet
-from nertzcam.store.database.rows import DAMAGE, hand_row, heading_of, read_hand, with_heading
+from nertzcam.store.database.rows import DAMAGE, HandRow, hand_row, heading_of, record_of
 from nertzcam.store.files.exports import all_hands_csv
 from nertzcam.store.migration.format_2 import Format2Entry, upgraded
 from nertzcam.store.preferences import MAX_RULE_SETS
@@ -39,6 +39,10 @@ ZIP_DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, *DAMAGE)
 _Timestamp = Annotated[float, Field(ge=10**8, le=10**10)]
 
 
+class _RefusalError(Exception):
+    """What is wrong with a zip that is not damaged, as the rest of a sentence that starts with its name."""
+
+
 class _Version(BaseModel):
     format: int
 
@@ -53,7 +57,7 @@ class _Game(Strict):
     started: _Timestamp
     touched: _Timestamp
     heading: str
-    hands: Annotated[list[tuple[int, str, str, str]], Field(max_length=MAX_HANDS)]
+    hands: Annotated[list[HandRow], Field(max_length=MAX_HANDS)]
     log: Annotated[tuple[Entry, ...], Field(max_length=MAX_ENTRIES)]
     parts: tuple[RecordingPart, ...]
 
@@ -79,36 +83,30 @@ def archive_of(history: History) -> bytes:
     return file.getvalue()
 
 
-def read_archive(path: Path, name: str) -> History:
+def read_archive(path: Path, name: str, home: Path) -> History:
     """Read an exported history. Every game is judged, so that a file with any fault in it is refused whole."""
     try:
         with ZipFile(path) as archive:
-            index_file, game_files = _members(archive, name)
-            if _Version.model_validate_json(text := unpacked(archive, index_file)).format > FORMAT:
-                raise InputError(f"{name} was written by a newer nertzcam; upgrade to import it.")
-            return _history(text, (unpacked(archive, member) for member in game_files), name)
-    except InputError:
-        raise
-    except ZIP_DAMAGE:
-        raise _damaged(name) from None
+            index_file, game_files = _members(archive)
+            return _history(unpacked(archive, index_file), (unpacked(archive, each) for each in game_files), home)
+    except _RefusalError as refusal:
+        raise InputError(f"{name} {refusal}") from None
+    except ZIP_DAMAGE:  # This takes in the notation's own complaints, which are about files that no one has seen.
+        raise InputError(f"{name} is damaged, so nothing was imported; export it again.") from None
 
 
-def _damaged(name: str) -> InputError:
-    return InputError(f"{name} is damaged, so nothing was imported; export it again.")
-
-
-def _members(archive: ZipFile, name: str) -> tuple[ZipInfo, list[ZipInfo]]:
+def _members(archive: ZipFile) -> tuple[ZipInfo, list[ZipInfo]]:
     """The index and the games. They may lie one level down, if someone unpacked the zip and zipped the folder again."""
     members = [member for member in archive.infolist() if not member.filename.startswith("__MACOSX/")]
     if not (index := next((member for member in members if member.filename.split("/")[-1] == _INDEX), None)):
-        raise InputError(f"{name} is not a nertzcam history; give the zip file that Export made, or a CSV file.")
+        raise _RefusalError("is not a nertzcam history; give the zip file that Export made, or a CSV file.")
     folder = index.filename.removesuffix(_INDEX) + _GAMES
     games = [member for member in members if member.filename.startswith(folder) and member.filename.endswith(".json")]
     sizes = [member.file_size for member in (index, *games)]
     if len(games) > MAX_GAMES or sum(sizes) > _MAX_UNPACKED_BYTES or max(sizes) > _MAX_MEMBER_BYTES:
         in_all, each = _MAX_UNPACKED_BYTES // 10**6, _MAX_MEMBER_BYTES // 10**6
         limits = f"{MAX_GAMES:,} games, {in_all} MB unpacked and {each} MB a game"
-        raise InputError(f"{name} is over the limits of {limits}; copy nertzcam's whole folder instead.")
+        raise _RefusalError(f"is over the limits of {limits}; copy nertzcam's whole folder instead.")
     return index, games
 
 
@@ -120,18 +118,16 @@ def unpacked(archive: ZipFile, member: ZipInfo, max_bytes: int = _MAX_MEMBER_BYT
         return file.read(member.file_size + 1)
 
 
-def _history(index_text: bytes, game_texts: Iterable[bytes], name: str) -> History:
-    try:
-        index = _Index.model_validate_json(index_text)
-        roster = Roster().with_people(*index.people)
-        stored = map((_Format1Game if index.format == 1 else _Game).model_validate_json, game_texts)
-        games = {game.id: _judged(game, roster) for game in stored}
-        for rules in (each.rules for each in index.house_rules):
-            _check_bounds(rules)
-        if any(roster.person(person.id).merged_into for person in index.people):
-            raise ValueError("a person is merged into one who is merged in turn")
-    except InputError:  # The notation's own complaint would be about a file that the user has never seen.
-        raise _damaged(name) from None
+def _history(index_text: bytes, game_texts: Iterable[bytes], home: Path) -> History:
+    if _Version.model_validate_json(index_text).format > FORMAT:
+        raise _RefusalError("was written by a newer nertzcam; upgrade to import it.")
+    index = _Index.model_validate_json(index_text)
+    roster = Roster().with_people(*index.people)
+    if any(roster.person(person.id).merged_into for person in index.people):
+        raise ValueError("a person is merged into one who is merged in turn")
+    _check_bounds(each.rules for each in index.house_rules)
+    stored = map((_Format1Game if index.format == 1 else _Game).model_validate_json, game_texts)
+    games = {game.id: _judged(game, roster, home) for game in stored}
     return History(roster, index.house_rules, list(games.values()))
 
 
@@ -147,29 +143,24 @@ def _stored(record: GameRecord) -> _Game:
     )
 
 
-def _judged(stored: _Game, roster: Roster) -> JudgedGame:
-    hands = {hand.id: hand for hand in (read_hand(*row) for row in stored.hands)}
-    record = GameRecord(
-        stored.id, stored.started, stored.touched, hands=tuple(hands.values()), log=stored.log, parts=stored.parts
-    )
-    record = with_heading(record, stored.heading).with_hands_closed()
-    for rules in _rules_chosen(record):
-        _check_bounds(rules)
-    seats = {seat for entry in record.log for change in entry.changes for seat in seats_in(change)}
-    if max(seats, default=-1) >= len(record.places):
-        raise ValueError("it names a seat that it lacks")
-    if not all(part.fingerprint.isalnum() and part.seconds > 0 for part in record.parts):
+def _judged(stored: _Game, roster: Roster, home: Path) -> JudgedGame:
+    if not all(part.fingerprint.isalnum() and part.seconds > 0 for part in stored.parts):
         raise ValueError("a recording's file is not as nertzcam describes one")
+    # A file must never choose a path on this computer. Opening the recording again gives it one.
+    parts = tuple(part.model_copy(update={"path": home / "elsewhere" / part.fingerprint}) for part in stored.parts)
+    record = record_of(stored.id, stored.started, stored.touched, stored.heading, stored.hands)
+    record = replace(record.with_hands_closed(), log=stored.log, parts=parts)
+    changes = [change for entry in record.log for change in entry.changes]
+    _check_bounds(change.rules for change in changes if isinstance(change, RulesChosen))
+    if any(seat >= len(record.places) for change in changes for seat in seats_in(change)):
+        raise ValueError("it names a seat that it lacks")
     old = upgraded(record) if isinstance(stored, _Format1Game) else None
     game = judge(old.record if old else record, roster, old)
     listing_of(game)
     return game
 
 
-def _rules_chosen(record: GameRecord) -> Iterator[Rules]:
-    return (change.rules for entry in record.log for change in entry.changes if isinstance(change, RulesChosen))
-
-
-def _check_bounds(rules: Rules) -> None:
+def _check_bounds(every: Iterable[Rules]) -> None:
     """Raise `InputError` for a setting that is out of range. JSON checks only types, so the notation is used."""
-    parse_game(write_game(Game((), (), rules)))
+    for rules in every:
+        parse_game(write_game(Game((), (), rules)))

@@ -35,11 +35,10 @@ def all_hands_csv(games: Iterable[JudgedGame]) -> str:
 
 
 def _written(columns: str, rows: Iterable[_Row]) -> str:
-    text = io.StringIO("\ufeff")  # Without this mark, Excel reads UTF-8 as the system's old code page.
-    text.seek(0, io.SEEK_END)
+    text = io.StringIO()
     # Quoting keeps a name in one cell where spreadsheets split lines at semicolons.
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([columns.split(","), *rows])
-    return text.getvalue()
+    return "\ufeff" + text.getvalue()  # Without this mark, Excel reads UTF-8 as the system's old code page.
 
 
 def _rows(result: GameResult) -> Iterator[_Row]:

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from nertz_engine import Feat
-from nertzcam.record import JudgedGame
+from nertz_engine import Feat, Status, Topic
+from nertzcam.record import JudgedGame, JudgedHand
 from nertzcam.record.game import Lineup, RecordingPart
 from nertzcam.record.hand_stats import HandStats, stats_in
 from nertzcam.record.people import Roster
@@ -41,6 +41,8 @@ class Listing(BaseModel):
     parts: tuple[RecordingPart, ...] = ()
     found: tuple[float, ...] = ()
     """In a recording, when each hand that the camera has found starts."""
+    disputed_videos: tuple[str, ...] = ()
+    """The names of the videos that a ruling may yet need. The demo's are of no use."""
 
     @property
     def id(self) -> str:
@@ -56,6 +58,7 @@ class Listing(BaseModel):
 
 def listing_of(game: JudgedGame) -> Listing:
     record = game.record
+    disputed = {hand.id for hand in game.hands if _awaits_a_ruling(hand) and not record.demo}
     return Listing(
         summary=summarise(game),
         started=record.started,
@@ -64,7 +67,13 @@ def listing_of(game: JudgedGame) -> Listing:
         details=_details(game),
         parts=record.parts,
         found=tuple(hand.account.start for hand in record.hands if record.is_recording),
+        disputed_videos=tuple(video.name for video in record.videos if video.hand in disputed),
     )
+
+
+def _awaits_a_ruling(hand: JudgedHand) -> bool:
+    has_open_flag = any(flag.status is Status.OPEN for flag in hand.result.flags)
+    return has_open_flag or any(question.topic is Topic.RULING for question in hand.questions)
 
 
 def _details(game: JudgedGame) -> dict[int, SeatDetail]:
@@ -76,7 +85,8 @@ def _details(game: JudgedGame) -> dict[int, SeatDetail]:
             details[score.seat].points += score.score
         for seat, stats in stats_in(hand).items():
             details[seat].forms.append(stats)
-        for feat in (feat for feat in result.highlights if feat.kind is Feat.MISSED_PLAY):
-            misses = details[feat.seat].misses
-            misses[:] = *misses[1 - MISSES_KEPT :], Miss(hand=number, t=feat.t, text=feat.text)
+        for feat in result.highlights:
+            if feat.kind is Feat.MISSED_PLAY:
+                details[feat.seat].misses.append(Miss(hand=number, t=feat.t, text=feat.text))
+                del details[feat.seat].misses[:-MISSES_KEPT]
     return details

@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 
 from pydantic import BaseModel
 
+from nertzcam.record import GameRecord
 from nertzcam.record.people import Roster
 from nertzcam.store.statistics.listing import Listing, SeatDetail
 from nertzcam.store.statistics.summary import SeatSummary
@@ -83,7 +84,7 @@ def champions(games: Iterable[Listing], roster: Roster) -> list[str]:
     return [record.name for record in records if record.games_won and _merit(record) == _merit(records[0])]
 
 
-def evening_of(game: Listing) -> date:
+def evening_of(game: Listing | GameRecord) -> date:
     """The date of the evening on which a game started, in this computer's time zone."""
     return evening_at(datetime.fromtimestamp(game.started))
 
