@@ -22,7 +22,8 @@ class RuleSet(Strict):
 
 
 BUILT_IN_SETS = RuleSet(rules=CASUAL), RuleSet(rules=NNA, customs=Customs(partners_swap=True))
-_BUILT_IN_NAMES = {"casual", "nna", "tournament", "tournamentnna"}  # The pages call `nna` "Tournament (NNA)".
+# The pages call `nna` "Tournament (NNA)", and an imported sheet's game is known by the name of its rules.
+_BUILT_IN_NAMES = {"casual", "nna", "tournament", "tournamentnna", "scoresheet"}
 
 
 def is_built_in_name(name: str) -> bool:

@@ -71,7 +71,7 @@ def test_house_rules_that_are_renamed_leave_no_copy(session, scripted):
         game.do(ChooseRules, base="casual", name="SUNDAY", settings={"target": 60})
 
 
-@pytest.mark.parametrize("name", ["Casual", "N.N.A.", "Tournament (NNA)", "tournament"])
+@pytest.mark.parametrize("name", ["Casual", "N.N.A.", "Tournament (NNA)", "tournament", "score sheet"])
 def test_house_rules_cannot_take_a_built_in_name(session, scripted, name):
     with pytest.raises(InputError, match="taken by built-in rules"):
         scripted(session).do(ChooseRules, base="casual", name=name, settings={"target": 50})
