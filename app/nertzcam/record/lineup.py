@@ -15,9 +15,8 @@ def lineup_of(record: GameRecord) -> Lineup:
 def playing(record: GameRecord, lineup: Lineup, hands: Sequence[JudgedHand]) -> Iterator[int]:
     """The seats that are expected in the next hand."""
     last_dealt = {seat: hand.id for hand in hands for seat in hand.seats}
-    said = {
-        sat.seat: sat.playing for entry, sat in record.changes(Sat) if (entry.hand or 0) > last_dealt.get(sat.seat, 0)
-    }
+    sat = ((entry.hand or 0, change) for entry, change in record.changes(Sat))
+    said = {change.seat: change.playing for first, change in sat if first > last_dealt.get(change.seat, 0)}
     return (seat for seat, players in enumerate(lineup) if said.get(seat, seat in last_dealt or players))
 
 

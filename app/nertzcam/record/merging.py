@@ -1,6 +1,7 @@
 """One record from two copies of a game that were changed apart."""
 
 import heapq
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -39,13 +40,12 @@ def merged(ours: GameRecord, theirs: GameRecord) -> GameRecord | None:
 
 def _by_identity(log: Sequence[Entry]) -> dict[Hashable, Entry]:
     """The entries by what identifies each in either copy. An earlier merge may have changed its number."""
-    keys: dict[Hashable, Entry] = {}
+    entries: dict[Hashable, Entry] = {}
+    seen = Counter[Hashable]()
     for entry in log:
-        key: Hashable = entry.at, entry.command
-        while key in keys:  # One command may make several entries within a tick of the clock.
-            key = (key,)
-        keys[key] = entry
-    return keys
+        seen[made := (entry.at, entry.command)] += 1  # One command may make several entries within a tick of the clock.
+        entries[made, seen[made]] = entry
+    return entries
 
 
 def _has_the_hands(fuller: GameRecord, other: GameRecord) -> bool:

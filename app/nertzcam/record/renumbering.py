@@ -30,7 +30,7 @@ def renumbered(hand: Hand, numbers: Mapping[int, int]) -> Hand:
 
 
 def renumbered_change(change: _Model, numbers: Mapping[int, int], fields: Collection[str] = _SEAT_FIELDS) -> _Model:
-    """The change with new numbers in these fields, at any depth."""
+    """The change, or its entry or command, with new numbers in these fields, at any depth."""
 
     def renumber(name: str, value: Any) -> Any:
         if isinstance(value, tuple):

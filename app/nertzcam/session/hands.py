@@ -86,14 +86,8 @@ class CorrectHand(Command):
         numbers[len(last.seats)] = len(game.seats)
         blanks = tuple(unknown_count(game.place_of(numbers[seat])) for seat in sorted(seats))
         game = draft.add_hand(game, Hand(counts=blanks), Stage.OVER)
-        renumbered = {
-            "counts": tuple(renumbered_change(count, numbers) for count in self.counts),
-            "claims": tuple(numbers[seat] for seat in self.claims),
-            "callers": self.callers and tuple(numbers[seat] for seat in self.callers),
-            "disclaims": (),
-            "left_out": (),
-        }
-        self.model_copy(update=renumbered)._change(draft, game, game.hands[-1], Typed())
+        command = renumbered_change(self, numbers, ("seat", "claims", "callers"))
+        command.model_copy(update={"disclaims": (), "left_out": ()})._change(draft, game, game.hands[-1], Typed())
 
     def _change(self, draft: Draft, game: JudgedGame, hand: JudgedHand, *first: Change) -> None:
         if hand.stage is Stage.PLAYING and self._is_about_cards:

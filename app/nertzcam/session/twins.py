@@ -53,6 +53,11 @@ class Scores:
         orders = self.points, self.points[::-1]
         return [frozenset((n, *score) for n, hand in enumerate(hands) for score in hand.items()) for hands in orders]
 
+    @cached_property
+    def unnamed(self) -> list[list[int]]:
+        """Each hand's scores, whoever has them, since the names may be corrected."""
+        return [sorted(hand.values()) for hand in self.points]
+
 
 def find_twins(snapshot: Snapshot, incoming: Sequence[Scores]) -> dict[str, Scores]:
     """The game here for each of those that has one, by the identity of the one that comes in."""
@@ -99,7 +104,8 @@ def _likeness(new: Scores, old: Scores) -> tuple[bool, float] | None:
     share = 1 if equal == old_size == new_size else equal / max(old_size, new_size)
     if is_that_evening := new.evening == old.evening:
         is_same = share == 1 or (equal > 0 and (2 * equal >= old_size or equal == new_size))
-        if _has_other_names(new, old):
+        has_every_hand = len(old.unnamed) > 1 and old.unnamed == new.unnamed[: len(old.unnamed)]
+        if has_every_hand and not set(new.teams).isdisjoint(old.teams):
             is_same, share = True, max(share, 0.5)
     elif is_undated(new.game.record):
         is_same = (share == 1 and equal > 0) or (equal >= _PAST_CHANCE - 1 and 4 * equal >= 3 * old_size)
@@ -107,12 +113,6 @@ def _likeness(new: Scores, old: Scores) -> tuple[bool, float] | None:
         is_same = share == 1 and equal >= _PAST_CHANCE
     may_be_one = is_same and (is_from_a_sheet(new.game.record) or is_from_a_sheet(old.game.record))
     return (is_that_evening, share) if may_be_one else None
-
-
-def _has_other_names(new: Scores, old: Scores) -> bool:
-    """Whether each hand here has the same scores in the new game, whoever is given them, and a team is in both."""
-    ours, theirs = ([sorted(hand.values()) for hand in game.points] for game in (old, new))
-    return len(ours) > 1 and ours == theirs[: len(ours)] and not set(new.teams).isdisjoint(old.teams)
 
 
 def _outcome(game: GameSummary, roster: Roster) -> Hashable:
