@@ -8,10 +8,10 @@ from nertz_engine import DECK, Card
 from nertz_models.pose import Vector
 from nertz_vision.inference.counts.outcomes import Vanished
 from nertz_vision.inference.counts.solver import Counts
+from nertz_vision.inference.findings import Placed
 from nertz_vision.inference.hand import HandTracker
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.layout.seats import SeatArea
-from nertz_vision.inference.seat.river import RiverChange
 from nertz_vision.tracking import Span
 from nertz_vision.tracking.places import Place, tops
 from nertzcam.output.game_json import Json
@@ -83,7 +83,7 @@ class TrueHand:
             play for play in self.plays if (play.card, play.target) == (card, target) and earliest < play.t < latest
         ]
 
-    def plays_of(self, placed: LakeCard | RiverChange) -> list[TruePlay]:
+    def plays_of(self, placed: Placed) -> list[TruePlay]:
         """A card's true plays at that time or, failing that, near it: a card may be noticed late or mistaken."""
         target = "lake" if isinstance(placed, LakeCard) else "river"
         earliest, latest = placed.when
@@ -93,7 +93,7 @@ class TrueHand:
         return []
 
     @staticmethod
-    def plays_near(subject: LakeCard | RiverChange | Vanished, among: Iterable[TruePlay]) -> list[TruePlay]:
+    def plays_near(subject: Placed | Vanished, among: Iterable[TruePlay]) -> list[TruePlay]:
         """The plays that may be that of a card which was misread, or was only seen to leave."""
         earliest, latest = subject.when
         near = (play for play in among if earliest - 0.5 < play.t < latest + _CARRY_SECONDS)

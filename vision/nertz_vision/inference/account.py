@@ -56,11 +56,12 @@ class Account:
         self._lake_steps = hand.lake_steps(self.end)
         piles = self.find_lake()
         lake, was_under_way = hand.played(lake_cards(piles)), hand.was_under_way(lake_cards(piles))
-        table = [SeatCards(tracker, self.end, lake) for tracker in hand.table]
+        table = [SeatCards(seat, tracker, self.end, lake) for seat, tracker in enumerate(hand.table)]
         self.found = found = Findings(hand.evidence, hand.rules, table, lake, call, gathered, was_under_way)
         self.lake_tops = LakeTops(hand.layout.lake, min(found.ended, self.end))
 
-        self.placements = hand.cards.placements(found, next_cards(piles, call.t) if call else ())
+        guesses = next_cards(piles, call.t) if call else ()
+        self.placements = [hand.cards.placement(placed, found) for placed in (*found.placed, *guesses)]
         looks = [(numbers.index(number), look) for number, look in earlier if number in numbers]
         self.weighing = Weighing(self.placements, found, looks)
         self.unknowns = [*map(self.weigh, self.placements), *vanished(self.placements, found)]
@@ -90,7 +91,7 @@ class Account:
 
     def weigh(self, placement: Placement) -> Unknown:
         """During play a settled card keeps its outcomes. Once the hand is over, all of it bears on every card."""
-        kept = None if self._is_over else self.tracker.cards.as_weighed(placement)
+        kept = None if self._is_over else self.tracker.cards.as_weighed(placement.placed)
         return kept or self.weighing.unknown(placement)
 
     def is_nertz(self) -> bool:
@@ -101,7 +102,7 @@ class Account:
         has_ended = any(map(any, self.spreads)) or (self.found.call and BlindSpot.GAP in self.blind_spots)
         if has_ended and self.lake_tops.cards:
             return True
-        lake = [(card, one.origin) for (card, *_), one, _ in self.posterior.chosen if isinstance(card, LakeCard)]
+        lake = [(card, one.origin) for card, one, _ in self.posterior.chosen if isinstance(card, LakeCard)]
         witnessed = (card for card, origin in lake if origin and origin.left and card.seen and not card.wrong)
         return sum(card.when.earliest > 0 for card in witnessed) > self.found.was_under_way
 
@@ -116,7 +117,7 @@ class Account:
 
     def proved_looks(self) -> Iterator[tuple[int, Vector]]:
         """The owner's number, and the appearance in the lake, of each card that its owner's spread showed."""
-        for (card, *_), outcome, _ in () if self.blind_spots else self.posterior.chosen:
+        for card, outcome, _ in () if self.blind_spots else self.posterior.chosen:
             if isinstance(card, LakeCard) and outcome.scores is not None and (look := card.appearance) is not None:
                 spread = self.spreads[outcome.scores].lake
                 if spread and card.card in spread.names:
@@ -147,6 +148,6 @@ class Account:
         return SpreadSorter(found, lake, gathered, followed).spreads(layings, self.weighing.shoulders)
 
     def _find_heaps(self) -> list[set[int]]:
-        found, lake = self.found, [one for one in self.placements if one.at is None]
+        found, lake = self.found, [one for one in self.placements if isinstance(one.placed, LakeCard)]
         known = [{one.placed.card for one in lake if one.plain_owner == seat} for seat in range(len(found.table))]
         return sorted_out([face for face in found.evidence.faces if face.first > found.gathered], known, len(lake))

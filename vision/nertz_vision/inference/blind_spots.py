@@ -42,7 +42,7 @@ class BlindSpot(Enum):
 
 def blind_spots(found: Findings, chosen: Sequence[Chosen]) -> list[BlindSpot]:
     evidence, played = found.evidence, found.played
-    lake = [(card, one.outcome.origin) for one in chosen if isinstance(card := one.unknown.subject, LakeCard)]
+    lake = [(card, outcome.origin) for card, outcome, _ in chosen if isinstance(card, LakeCard)]
     from_nowhere = sum(card.rested and not (origin and origin.left) for card, origin in lake)
     rested = [card.at for card, _ in lake if card.rested and not card.depth]
     room = min((float(evidence.framing.to_edge(at)) for at in rested), default=math.inf)

@@ -97,7 +97,7 @@ def _why(seat: int, topic: Topic, account: Account) -> tuple[Doubt, int | None]:
         return Doubt.PILE_UNSEEN, None
     if not (rival := account.posterior.main_rival(seat)):
         return Doubt.GAP if found.evidence.unwatched(found.played) else Doubt.HARD_TO_FOLLOW, None
-    (subject, _, _, _), best, other = rival
+    (subject, _, _), best, other = rival
     was_seen = subject.seen if isinstance(subject, LakeCard) else not isinstance(subject, Vanished)
     card = subject.card if was_seen and best.origin else None
     if found.evidence.unwatched(subject.when):

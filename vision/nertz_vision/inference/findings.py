@@ -8,8 +8,12 @@ from nertz_engine import Rules
 from nertz_vision.inference.call.choice import RUN_ON_SECONDS, FoundCall
 from nertz_vision.inference.evidence import Evidence
 from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.seat.river import RiverChange
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.tracking import Span
+
+Placed = LakeCard | RiverChange
+"""A card that came to the lake, or to a river from a Nertz pile or a waste."""
 
 
 class Findings(NamedTuple):
@@ -22,6 +26,10 @@ class Findings(NamedTuple):
     call: FoundCall | None = None
     gathered: float = math.inf
     was_under_way: bool = False
+
+    @property
+    def placed(self) -> list[Placed]:
+        return [*(entry for seat in self.table for entry in seat.river.entries), *self.lake]
 
     @property
     def call_t(self) -> float:

@@ -50,7 +50,7 @@ def as_foul(draft: PlayDraft, kind: Foul, odd: Sequence[PlayDraft], account: Acc
     """
     others = [other for other in odd if other is not draft and other.seat == draft.seat]
     table, call = account.found.table, account.found.call
-    subject = draft.chosen.unknown.subject if draft.chosen else None
+    subject = draft.chosen.subject if draft.chosen else None
     is_plain = draft.origin is not None and draft.origin.is_plain
     features: dict[str, float] = {
         "a foul": 1,
@@ -73,9 +73,9 @@ def as_foul(draft: PlayDraft, kind: Foul, odd: Sequence[PlayDraft], account: Acc
     elif kind is Foul.OTHER_RIVER:
         assert draft.landing
         features["another's card, by a doubtful owner"] = features["doubtful owner"]
-        features["looks"] = clamp(math.log1p(table[draft.at].looks(draft.landing)), 3)
+        features["looks"] = clamp(math.log1p(table[draft.landing.seat].looks(draft.landing)), 3)
     elif draft.landing:
-        cards = table[draft.at]
+        cards = table[draft.landing.seat]
         features |= {
             **_by_margin(cards.margin(draft.landing), is_plain),
             "looks": clamp(math.log1p(cards.looks(draft.landing)), 3),
@@ -116,8 +116,7 @@ def _may_have_come_earlier(draft: PlayDraft, cards: SeatCards) -> bool:
 
 def _skipped_by(card: LakeCard, chosen: Sequence[Chosen]) -> float:
     """The margin by which no one played the card that should lie under this one. One that was seen was misread."""
-    for unknown, outcome, margin in chosen:
-        under = unknown.subject
+    for under, outcome, margin in chosen:
         if isinstance(under, LakeCard) and (under.pile, under.depth + 1) == (card.pile, card.depth):
             return 0 if outcome.origin or under.seen else margin
     return 0

@@ -146,7 +146,7 @@ class HandTracker:
             for until in self._strides(tracker.river.settled, min(now - _SEAT_LAG_SECONDS, end)):
                 tracker.settle(until, lake)
         if now - _PLACEMENT_LAG_SECONDS < end + _PLAY_STEP_SECONDS:
-            table = [SeatCards(tracker, end) for tracker in self.table]
+            table = [SeatCards(seat, tracker, end) for seat, tracker in enumerate(self.table)]
             self.cards.settle(Findings(self.evidence, self.rules, table, lake), now - _PLACEMENT_LAG_SECONDS)
 
     def _settled_lake_places(self) -> set[Place]:

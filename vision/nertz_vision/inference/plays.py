@@ -29,7 +29,7 @@ _ROUNDS = 12
 class PlayDraft:
     """A play, whose time may yet move. `order` is its place among the changes to each pile that it touches.
 
-    `chosen` is the outcome that it came from, and `landing` the change to the river of the seat `at`, if any.
+    `chosen` is the outcome that it came from, and `landing` the change to a river, if any.
     """
 
     seat: int
@@ -40,7 +40,6 @@ class PlayDraft:
     order: dict[Hashable, float]
     chosen: Chosen | None = None
     landing: RiverChange | None = None
-    at: int = 0
 
     def __post_init__(self) -> None:
         """With no reach to time it, a card landed as the hand drew back."""
@@ -57,27 +56,27 @@ class PlayDraft:
     def play(self, numbers: Sequence[int]) -> Play:
         """The engine's play. `numbers` gives each seat's number in the game."""
         target = self.target
-        if isinstance(target, Column) and self.at != self.seat:
-            target = Column(target.index, numbers[self.at])
+        if isinstance(target, Column) and self.landing and self.landing.seat != self.seat:
+            target = Column(target.index, numbers[self.landing.seat])
         lifted = None if self.lifted is None else min(self.lifted, self.t)
         return Play(self.t, numbers[self.seat], tuple([DECK[card] for card in self.cards]), self.source, target, lifted)
 
 
 def draft_plays(chosen: Sequence[Chosen], found: Findings) -> list[PlayDraft]:
     table, call_t = found.table, found.call_t
-    drafts, in_lake, imagined = [], set[tuple[int, int]](), set[tuple[int | None, int]]()
+    drafts, in_lake, imagined = [], set[tuple[int, int]](), set[tuple[int, int]]()
     for one in chosen:
-        subject, origin = one.unknown.subject, one.outcome.origin
+        subject, origin = one.subject, one.outcome.origin
         if not origin and isinstance(subject, RiverChange):
-            imagined.add((one.unknown.at, subject.card))
+            imagined.add((subject.seat, subject.card))
         elif origin and (origin.pile or isinstance(subject, LakeCard)):
             draft = _draft(one, origin, table)
             in_lake |= {(origin.seat, origin.card)} if isinstance(subject, LakeCard) else set()
+            was_seen_to_land = subject.seen if isinstance(subject, LakeCard) else draft.left
             if one.outcome.in_time:
                 draft.t = min(draft.t, call_t - _BESIDE_CALL_SECONDS)
                 drafts.append(draft)
-            # Once the hand is called, people pick up their piles to count them. Only a card seen to land is a play.
-            elif subject.seen if isinstance(subject, LakeCard) else draft.left:
+            elif was_seen_to_land:  # Once the hand is called, people also pick up their piles to count them.
                 draft.t = max(draft.t, call_t + _BESIDE_CALL_SECONDS)
                 draft.lifted = max(draft.lifted or 0, call_t + _BESIDE_CALL_SECONDS / 2)
                 drafts.append(draft)
@@ -101,12 +100,11 @@ def _was_taken_back(draft: PlayDraft, table: Sequence[SeatCards], in_lake: set[t
 
 
 def _draft(chosen: Chosen, origin: Origin, table: Sequence[SeatCards]) -> PlayDraft:
-    (subject, at, _, _), seat, pile = chosen.unknown, origin.seat, origin.pile
+    subject, seat, pile = chosen.subject, origin.seat, origin.pile
     if isinstance(subject, Vanished):
         return PlayDraft(seat, (subject.card,), pile, None, subject.when, {}, chosen)
     if isinstance(subject, RiverChange):
-        assert at is not None
-        return _landing(seat, pile, subject, at, table[at], chosen)
+        return _landing(seat, pile, subject, table[subject.seat], chosen)
     draft = PlayDraft(seat, (origin.card,), pile or Column(None), Lake(subject.pile), subject.when, {}, chosen)
     draft.order[subject.pile] = subject.depth
     if not pile and (river_card := table[seat].river.cards.get(origin.card)):
@@ -119,7 +117,7 @@ def _within_river(seat: int, cards: SeatCards, in_lake: set[tuple[int, int]]) ->
     """Runs that moved between columns, and cards that left one for nowhere that was seen."""
     for landing in cards.river.landings:
         if landing.source is not None:
-            draft = _landing(seat, Column(landing.source), landing, seat, cards, None)
+            draft = _landing(seat, Column(landing.source), landing, cards, None)
             draft.order[seat, landing.source] = landing.lifted
             yield draft
     for card, (column, _, left, order) in cards.river.cards.items():
@@ -127,14 +125,12 @@ def _within_river(seat: int, cards: SeatCards, in_lake: set[tuple[int, int]]) ->
             yield PlayDraft(seat, (card,), Column(column), None, left, {(seat, column): order})
 
 
-def _landing(
-    seat: int, source: Source, landing: RiverChange, at: int, cards: SeatCards, chosen: Chosen | None
-) -> PlayDraft:
+def _landing(seat: int, source: Source, landing: RiverChange, cards: SeatCards, chosen: Chosen | None) -> PlayDraft:
     target = (Behind if landing.behind else Column)(landing.column)
     # Whether a card may go behind a column depends on all the others.
     columns = range(len(cards.area.columns)) if landing.behind else [landing.column]
-    order: dict[Hashable, float] = {(at, column): landing.order for column in columns}
-    return PlayDraft(seat, landing.run, source, target, landing.when, order, chosen, landing, at)
+    order: dict[Hashable, float] = {(landing.seat, column): landing.order for column in columns}
+    return PlayDraft(seat, landing.run, source, target, landing.when, order, chosen, landing)
 
 
 def _put_in_order(drafts: Sequence[PlayDraft], call_t: float) -> None:

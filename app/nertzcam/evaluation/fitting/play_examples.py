@@ -96,9 +96,9 @@ def _features(row: Row) -> Features:
 def _reaches(account: Account, seats: Sequence[int], true: TrueHand) -> Iterator[TrainingExample]:
     """Each option is a moment, a seat and a shoulder. The right ones are the player's, at about the true time."""
     shoulders = account.weighing.shoulders.chances
-    for placed, at, *_ in account.placements[::_REACHES_APART]:
+    for placed, *_ in account.placements[::_REACHES_APART]:
         if isinstance(placed, LakeCard) and len(plays := true.plays_of(placed)) == 1:
-            reach = reach_for(placed, at, account.found)
+            reach = reach_for(placed, account.found)
             features = {**reach.features, "an unusual shoulder": np.broadcast_to(-np.log(shoulders), reach.odds.shape)}
             is_then = abs(reach.moments - plays[0].t) < 0.3
             fits = np.outer(is_then, np.equal(seats, plays[0].seat)).repeat(shoulders.shape[1])

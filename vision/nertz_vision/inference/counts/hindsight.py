@@ -11,6 +11,7 @@ from nertz_engine.cards import KING
 from nertz_vision.inference.costs import Features, clamp
 from nertz_vision.inference.counts.placements import Origin
 from nertz_vision.inference.deck import RANK
+from nertz_vision.inference.findings import Placed
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.seat.river import RiverChange
 from nertz_vision.inference.seat.tracker import SeatCards
@@ -25,7 +26,7 @@ _MANY_LOOKS = 5
 _SUREST_READ = 7.0  # No one tracklet counts for more than this, as it may be a misread that stuck.
 
 
-def in_hindsight(placed: LakeCard | RiverChange, origin: Origin, seat: SeatCards) -> Features:
+def in_hindsight(placed: Placed, origin: Origin, seat: SeatCards) -> Features:
     if origin.pile is None:
         return _from_river(origin, seat)
     return _from_nertz(placed, origin, seat) if origin.pile is Pile.NERTZ else _from_waste(origin, seat)
@@ -103,7 +104,7 @@ def _from_river(origin: Origin, seat: SeatCards) -> Features:
     return {"river kept it": is_kept, "river kept it, in plain view": is_kept and stayed}
 
 
-def _from_nertz(placed: LakeCard | RiverChange, origin: Origin, seat: SeatCards) -> Features:
+def _from_nertz(placed: Placed, origin: Origin, seat: SeatCards) -> Features:
     return {
         "Nertz card seen in the stream": clamp(seat.tracker.stream.seen[origin.card], 8),
         "Nertz card to the lake": isinstance(placed, LakeCard),

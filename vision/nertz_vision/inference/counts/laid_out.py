@@ -17,9 +17,9 @@ _LEAST_LIKELIHOOD = 1e-6
 
 def followed_cards(chosen: Sequence[Chosen], seats: int) -> list[FollowedCards]:
     lakes, played = [set[int]() for _ in range(seats)], [set[int]() for _ in range(seats)]
-    for unknown, outcome, _ in chosen:
+    for subject, outcome, _ in chosen:
         # A card that only vanished may have been picked up with its pile.
-        if outcome.origin and outcome.in_time and not isinstance(unknown.subject, Vanished):
+        if outcome.origin and outcome.in_time and not isinstance(subject, Vanished):
             played[outcome.origin.seat].add(outcome.origin.card)
             if outcome.scores is not None:
                 lakes[outcome.scores].add(outcome.origin.card)

@@ -6,8 +6,7 @@ from nertz_engine import Pile, Rules
 from nertz_vision.inference.call.choice import NEAR_SECONDS
 from nertz_vision.inference.costs import Features
 from nertz_vision.inference.counts.placements import Origin
-from nertz_vision.inference.findings import Findings
-from nertz_vision.inference.lake.piles import LakeCard
+from nertz_vision.inference.findings import Findings, Placed
 from nertz_vision.inference.seat.river import RiverChange
 from nertz_vision.tracking import Span
 from nertz_vision.tracking.places import tops
@@ -22,7 +21,7 @@ Timings = list[tuple[bool, Features]]
 """Each possible answer to whether a card was in time, with its features."""
 
 
-def timings(origin: Origin, placed: LakeCard | RiverChange, found: Findings) -> Timings:
+def timings(origin: Origin, placed: Placed, found: Findings) -> Timings:
     """A card is in time if it landed before the call or, under the Last Card Rule, was picked up by then."""
     call, chance = found.call, chance_in_time(origin, found)
     if not call or chance in (0, 1):
@@ -59,7 +58,7 @@ def _deciding(origin: Origin, rules: Rules) -> tuple[float, Span]:
     return max(min(landed - _CARRY_SECONDS, lifted.latest), lifted.earliest) if rules.last_card else landed, lifted
 
 
-def _was_put_back(origin: Origin, placed: LakeCard | RiverChange, found: Findings) -> bool:
+def _was_put_back(origin: Origin, placed: Placed, found: Findings) -> bool:
     """People put late cards back at their seats, before they gather the lake."""
     places = found.table[origin.seat].area.places
     if isinstance(placed, RiverChange):

@@ -7,8 +7,7 @@ from nertz_engine import Pile
 from nertz_vision.inference.costs import COSTS, Features
 from nertz_vision.inference.counts.lateness import Timings
 from nertz_vision.inference.counts.placements import Origin
-from nertz_vision.inference.lake.piles import LakeCard
-from nertz_vision.inference.seat.river import RiverChange
+from nertz_vision.inference.findings import Placed
 from nertz_vision.tracking import Span
 
 _COSTS = COSTS["play"]
@@ -38,10 +37,9 @@ class Outcome(NamedTuple):
 
 
 class Unknown(NamedTuple):
-    """A card in the lake, or at the seat `at`, and its outcomes. It drops out if another outcome uses its `unless`."""
+    """A card, and its outcomes. It drops out if another outcome uses its `unless`."""
 
-    subject: LakeCard | RiverChange | Vanished
-    at: int | None
+    subject: Placed | Vanished
     outcomes: list[Outcome]
     unless: Hashable = None
 

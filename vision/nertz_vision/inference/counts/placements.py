@@ -8,10 +8,9 @@ import numpy as np
 from nertz_engine import Pile
 from nertz_vision.inference.costs import COSTS, Features
 from nertz_vision.inference.counts.sources import Source, seen_sources, sources
-from nertz_vision.inference.findings import Findings
+from nertz_vision.inference.findings import Findings, Placed
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.seat.arms import Reach, ReachOdds
-from nertz_vision.inference.seat.river import RiverChange
 from nertz_vision.inference.seat.tracker import SeatCards
 from nertz_vision.inference.timing import carry_cost
 from nertz_vision.tracking import Span, Tracklet
@@ -41,50 +40,45 @@ class Origin(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """A card that came to the lake, or to the river of the seat `at`. Its cheapest origin is first.
+    """A card's cheapest origin is first. It has a `plain_owner` if just one seat was seen to give it up."""
 
-    It has a `plain_owner` if just one seat was seen to give it up.
-    """
-
-    placed: LakeCard | RiverChange
-    at: int | None
+    placed: Placed
     origins: list[Origin]
     reach: ReachOdds
     plain_owner: int | None
 
 
-def measure(placed: LakeCard | RiverChange, at: int | None, found: Findings) -> Placement:
-    table, reach = found.table, reach_for(placed, at, found)
+def measure(placed: Placed, found: Findings) -> Placement:
+    reach = reach_for(placed, found)
 
-    def origins_at(seats: Iterable[int], card: int) -> Iterator[Origin]:
-        for seat in seats:
-            landed = float(reach.moments @ reach.moment_chances(seat))
-            for source in sources(card, placed.when, landed, table[seat], found.evidence.arms):
-                if source.pile or at is None:
-                    yield _by_reach(card, seat, source, reach)
+    def origins_at(seats: Iterable[SeatCards], card: int) -> Iterator[Origin]:
+        for cards in seats:
+            landed = float(reach.moments @ reach.moment_chances(cards.seat))
+            for source in sources(card, placed.when, landed, cards, found.evidence.arms):
+                if source.pile or isinstance(placed, LakeCard):
+                    yield _by_reach(card, cards.seat, source, reach)
 
-    origins = list(origins_at(range(len(table)) if at is None else [at], placed.card))
-    if isinstance(placed, LakeCard) and placed.other_name is not None:
-        origins += origins_at(range(len(table)), placed.other_name)
-    # A play on another seat's river is a foul, so it is considered only if the card was not seen to leave this one.
-    if at is not None and not any(origin.is_plain for origin in origins):
-        origins += origins_at((seat for seat in range(len(table)) if seat != at), placed.card)
+    if isinstance(placed, LakeCard):
+        names = [placed.card] if placed.other_name is None else [placed.card, placed.other_name]
+        origins = [origin for card in names for origin in origins_at(found.table, card)]
+    else:
+        origins = list(origins_at([found.table[placed.seat]], placed.card))
+        # A play on another seat's river is a foul, so it is considered only if the card was not seen to leave this one.
+        if not any(origin.is_plain for origin in origins):
+            origins += origins_at((cards for cards in found.table if cards.seat != placed.seat), placed.card)
     origins.sort(key=lambda origin: origin.cost)
     origins = [origin for origin in origins if origin.cost < origins[0].cost + _PRUNING_MARGIN]
-    plain = [*{origin.seat for origin in origins if origin.is_plain}]
-    return Placement(placed, at, origins, reach.odds.sum(0), plain[0] if len(plain) == 1 else None)
+    plain = {origin.seat for origin in origins if origin.is_plain}
+    return Placement(placed, origins, reach.odds.sum(0), plain.pop() if len(plain) == 1 else None)
 
 
-def reach_for(placed: LakeCard | RiverChange, at: int | None, found: Findings) -> Reach:
-    if isinstance(placed, LakeCard):
-        point = placed.at
-    else:
-        assert at is not None
-        point = found.table[at].area.columns[placed.column].top_at(placed.when.latest)
-    return found.evidence.arms.reach([seat.area for seat in found.table], point, placed.when)
+def reach_for(placed: Placed, found: Findings) -> Reach:
+    seats, when = [cards.area for cards in found.table], placed.when
+    at = placed.at if isinstance(placed, LakeCard) else seats[placed.seat].columns[placed.column].top_at(when.latest)
+    return found.evidence.arms.reach(seats, at, when)
 
 
-def at_another_time(card: int, seemed: Span, possible: Span, seat: int, cards: SeatCards) -> Iterator[Origin]:
+def at_another_time(card: int, seemed: Span, possible: Span, cards: SeatCards) -> Iterator[Origin]:
     """A card may not have landed when it `seemed` to, but when a seat last showed it, if that time is `possible`.
 
     It may have been overlooked at first, or the card under it may have been misread as it.
@@ -98,7 +92,7 @@ def at_another_time(card: int, seemed: Span, possible: Span, seat: int, cards: S
         why = "landed later than it seemed" if came.earliest > seemed.earliest else "landed sooner than it seemed"
         for source in seen_sources(card, came, cards):
             if source.is_plain:
-                yield _origin(card, seat, source._replace(is_plain=False), came.earliest + 0.6, {why: 1})
+                yield _origin(card, cards.seat, source._replace(is_plain=False), came.earliest + 0.6, {why: 1})
 
 
 def _landing(left: Span) -> Span:

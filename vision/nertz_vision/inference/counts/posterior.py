@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from nertz_models.pose import Vector
 from nertz_vision.inference.counts.groups import Group
-from nertz_vision.inference.counts.outcomes import Outcome, Unknown
+from nertz_vision.inference.counts.outcomes import Outcome, Unknown, Vanished
 from nertz_vision.inference.counts.solver import Choice, CountTable, Solver
+from nertz_vision.inference.findings import Placed
 
 
 class Chosen(NamedTuple):
     """The likeliest outcome of an unknown. `margin` is the cost of saying that another seat played it, or none did."""
 
-    unknown: Unknown
+    subject: Placed | Vanished
     outcome: Outcome
     margin: float
 
@@ -30,7 +31,7 @@ def _chosen_in(group: Group, chances: Vector) -> Iterator[Chosen]:
     for column, (unknown, outcome) in enumerate(zip(group.unknowns, best, strict=True)):
         if outcome:
             rivals = (w for w, row in zip(weights, group.rows, strict=True) if _player(row[column]) != _player(outcome))
-            yield Chosen(unknown, outcome, -math.log(sum(rivals) + 1e-4))
+            yield Chosen(unknown.subject, outcome, -math.log(sum(rivals) + 1e-4))
 
 
 def _player(outcome: Outcome | None) -> int | None:

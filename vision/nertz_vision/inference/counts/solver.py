@@ -1,7 +1,4 @@
-"""The one solver for counts: belief propagation over choices that are independent, but for what they add up to.
-
-It needs no camera.
-"""
+"""The solver for counts: belief propagation over choices that are independent, but for what they add up to."""
 
 from __future__ import annotations
 
@@ -132,17 +129,10 @@ class Solver:
 
 def settled_lakes(ranges: Mapping[int, tuple[int, int]], cards: int) -> dict[int, int]:
     """The lake counts that are sure, when all that is known is each seat's range and how many `cards` they share."""
-    # Each seat's cards are also added to one more seat, whose count is the total.
-    total, choices = len(ranges), []
-    for seat, (least, most) in enumerate(ranges.values()):
-        adds = np.zeros((most - least + 1, total + 1, 2), int)
-        adds[:, [seat, total], 0] = np.arange(most - least + 1)[:, None]
-        choices.append(Choice(np.ones(len(adds)) / len(adds), adds))
     spare = cards - sum(least for least, _ in ranges.values())
-    if not 0 <= spare <= sum(most - least for least, most in ranges.values()):
-        return {}
-    solved = zip(ranges.items(), Solver(total + 1, choices, {total: answered(spare)}).seats, strict=False)
-    return {seat: least + chances.likeliest.lake for (seat, (least, _)), chances in solved if chances.is_sure}
+    short = sum(most for _, most in ranges.values()) - cards
+    bounds = {seat: (max(least, most - short), min(most, least + spare)) for seat, (least, most) in ranges.items()}
+    return {seat: least for seat, (least, most) in bounds.items() if least == most}
 
 
 def answered(lake: int | None = None, played: int | None = None) -> CountTable:

@@ -56,7 +56,7 @@ def _unknown(
         timings: Timings = [(True, {"unseen, though the call came first": -math.log(chance)})]
         outcomes += played(origin, seat, _to_lake(gone, cards, found.lake, found.call_t + 1), timings)
         outcomes += played(origin, None, _to_river(gone, cards), timings) if pile is Pile.NERTZ else ()
-    return Unknown(gone, seat, outcomes, departure(origin))
+    return Unknown(gone, outcomes, departure(origin))
 
 
 def _as_misread(number: int, cards: SeatCards) -> Features:

@@ -8,7 +8,7 @@ from nertz_vision.inference.counts.hindsight import imagined_in_lake, imagined_i
 from nertz_vision.inference.counts.lateness import timings
 from nertz_vision.inference.counts.outcomes import Outcome, Unknown, not_played, played
 from nertz_vision.inference.counts.placements import Origin, Placement, at_another_time
-from nertz_vision.inference.findings import Findings
+from nertz_vision.inference.findings import Findings, Placed
 from nertz_vision.inference.lake.piles import LakeCard
 from nertz_vision.inference.seat.arms import Shoulders
 from nertz_vision.inference.seat.deck_look import DeckLooks
@@ -29,7 +29,7 @@ class Weighing:
         looks = [(seat, one.placed.appearance) for seat, one in plain if isinstance(one.placed, LakeCard)]
         at_home = [list(seat.tracker.appearances.values()) for seat in found.table]
         self._decks = DeckLooks(at_home, [*earlier, *((seat, look) for seat, look in looks if look is not None)])
-        self._entries = [one for one in placements if one.at is not None]
+        self._entries = [(one.placed, one.origins) for one in placements if isinstance(one.placed, RiverChange)]
         self._on_top = {
             (one.placed.pile, one.placed.when): one.origins[0]
             for _, one in plain
@@ -38,29 +38,25 @@ class Weighing:
         self._lake = [one.placed for one in placements if isinstance(one.placed, LakeCard)]
 
     def unknown(self, placement: Placement) -> Unknown:
-        placed, at, origins, reach, _ = placement
-        reaches, is_plain = self.shoulders.seat_costs(reach).tolist(), any(origin.is_plain for origin in origins)
+        placed, origins, reach, _ = placement
+        reaches = self.shoulders.seat_costs(reach).tolist()
+        if not any(origin.is_plain for origin in origins):
+            origins = [*origins, *self._at_another_time(placed)]
         if isinstance(placed, LakeCard):
-            others = () if is_plain else self._at_another_time(placed)
-            return Unknown(placed, at, [*self._in_lake(placed, [*origins, *others], reaches)])
-        assert at is not None
-        sooner = Span(0, placed.when.earliest)
-        others = () if is_plain else at_another_time(placed.card, placed.when, sooner, at, self._table[at])
-        return Unknown(placed, at, [*self._in_river(placed, at, [*origins, *others], reaches)])
+            return Unknown(placed, list(self._in_lake(placed, origins, reaches)))
+        return Unknown(placed, list(self._in_river(placed, origins, reaches)))
 
-    def _in_river(
-        self, landing: RiverChange, at: int, origins: list[Origin], reaches: list[float]
-    ) -> Iterator[Outcome]:
-        yield not_played(imagined_in_river(landing, self._table[at]))
+    def _in_river(self, landing: RiverChange, origins: list[Origin], reaches: list[float]) -> Iterator[Outcome]:
+        yield not_played(imagined_in_river(landing, self._table[landing.seat]))
         for origin in (origin for origin in origins if origin.pile):
             features = {
                 **in_hindsight(landing, origin, self._table[origin.seat]),
                 **shown_again(origin, self._table[origin.seat], self._until, to_lake=False),
-                "to another's river": origin.seat != at,
+                "to another's river": origin.seat != landing.seat,
                 "another's reach to the river": clamp(reaches[origin.seat], _WORST_REACH),
             }
-            lent = "lent", at, origin.card
-            uses = () if origin.seat == at else (lent, (lent, origin.seat))
+            lent = "lent", landing.seat, origin.card
+            uses = () if origin.seat == landing.seat else (lent, (lent, origin.seat))
             yield from played(origin, None, features, timings(origin, landing, self._found), uses)
 
     def _in_lake(self, card: LakeCard, origins: list[Origin], reaches: list[float]) -> Iterator[Outcome]:
@@ -70,11 +66,7 @@ class Weighing:
             seat, cards = origin.seat, self._table[origin.seat]
             if origin.pile is None and not (origin.seen or origin.card in cards.river.cards):
                 continue
-            features = {
-                **in_hindsight(card, origin, cards),
-                **_by_name(card, origin),
-                **_by_reach(card, origin, reaches),
-            }
+            features = {**in_hindsight(card, origin, cards), **_as_it_came(card, origin, reaches[seat])}
             if not card.seen and (above := self._on_top.get((card.pile, card.when))) and above.seat == seat:
                 # A pile's top card cannot be played after the card that lay under it.
                 features["unseen, under the card that followed it"] = not origin.seen and origin.pile is above.pile
@@ -92,31 +84,32 @@ class Weighing:
 
     def _lenders(self, origin: Origin, left: Span) -> list[int]:
         """The other seats that may have put a card on the river that it left. Another copy may come there later."""
-        copies = (one for one in self._entries if one.placed.card == origin.card and one.at == origin.seat)
-        earlier = (one for one in copies if one.placed.when.earliest <= left.latest)
-        entry = max(earlier, key=lambda one: one.placed.when, default=None)
-        return sorted({one.seat for one in entry.origins} - {origin.seat}) if entry else []
+        came = {
+            entry.when: {one.seat for one in origins}
+            for entry, origins in self._entries
+            if (entry.seat, entry.card) == (origin.seat, origin.card) and entry.when.earliest <= left.latest
+        }
+        return sorted(came[max(came)] - {origin.seat}) if came else []
 
-    def _at_another_time(self, card: LakeCard) -> Iterator[Origin]:
-        """With no seat seen to give the card up, it may have come at any time that keeps its pile in order."""
-        pile = [other for other in self._lake if other.pile == card.pile and other.when != card.when]
-        since = max((other.when.earliest for other in pile if other.depth < card.depth), default=0)
-        until = min((other.when.latest for other in pile if other.depth > card.depth), default=self._until)
-        for seat, cards in enumerate(self._table):
-            yield from at_another_time(card.card, card.when, Span(since, until), seat, cards)
-
-
-def _by_name(card: LakeCard, origin: Origin) -> Features:
-    """Features for a lake card having been another than its search took it for."""
-    if origin.card == card.card or not card.tracklet:
-        return {}
-    worse = float(card.tracklet.log_chances[card.card] - card.tracklet.log_chances[origin.card])
-    return {"the right card after all" if card.wrong else "a wrong card after all": 1, "read as the other": worse}
+    def _at_another_time(self, placed: Placed) -> list[Origin]:
+        """With no seat seen to give a card up, it may have come at any time that keeps its pile in order."""
+        if isinstance(placed, RiverChange):
+            seats, possible = [self._table[placed.seat]], Span(0, placed.when.earliest)
+        else:
+            pile = [other for other in self._lake if other.pile == placed.pile and other.when != placed.when]
+            since = max((other.when.earliest for other in pile if other.depth < placed.depth), default=0)
+            until = min((other.when.latest for other in pile if other.depth > placed.depth), default=self._until)
+            seats, possible = list(self._table), Span(since, until)
+        return [origin for cards in seats for origin in at_another_time(placed.card, placed.when, possible, cards)]
 
 
-def _by_reach(card: LakeCard, origin: Origin, reaches: Sequence[float]) -> Features:
-    hidden, shown = card.when
-    if hidden == shown or not hidden - 0.1 < origin.landed < shown + 0.1:
-        return {}
-    name = "another's reach, among several" if card.on_unseen or not card.seen else "another's reach"
-    return {name: clamp(reaches[origin.seat], _WORST_REACH)}
+def _as_it_came(card: LakeCard, origin: Origin, reach: float) -> Features:
+    """Features for a lake card having been another than its search took it for, and for the arm that brought it."""
+    features, (hidden, shown) = dict[str, float](), card.when
+    if origin.card != card.card and (read := card.tracklet):
+        features["the right card after all" if card.wrong else "a wrong card after all"] = 1
+        features["read as the other"] = float(read.log_chances[card.card] - read.log_chances[origin.card])
+    if hidden != shown and hidden - 0.1 < origin.landed < shown + 0.1:
+        name = "another's reach, among several" if card.on_unseen or not card.seen else "another's reach"
+        features[name] = clamp(reach, _WORST_REACH)
+    return features

@@ -21,7 +21,7 @@ class RiverChange(NamedTuple):
     """A run came to `column`, or was taken off it.
 
     Once it is among a river's `landings`, `source` is the column that it came from, if any, `order` is the number of
-    this change, and `lifted` is that of the run's leaving.
+    this change, and `lifted` is that of the run's leaving. `SeatCards` says which `seat` the river is at.
     """
 
     run: Run
@@ -34,6 +34,7 @@ class RiverChange(NamedTuple):
     source: int | None = None
     order: int = 0
     lifted: float = 0
+    seat: int = 0
 
     @property
     def card(self) -> int:

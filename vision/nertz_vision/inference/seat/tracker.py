@@ -79,11 +79,12 @@ class SeatTracker:
 class SeatCards:
     """All that is known of one seat's cards at a time. With no `lake`, the river is only as far as it is settled."""
 
-    def __init__(self, tracker: SeatTracker, until: float, lake: Sequence[LakeCard] | None = None) -> None:
-        self.tracker, self.area, self._until = tracker, tracker.area, until
+    def __init__(self, seat: int, tracker: SeatTracker, until: float, lake: Sequence[LakeCard] | None = None) -> None:
+        self.seat, self.tracker, self.area, self._until = seat, tracker, tracker.area, until
         self._steps = [] if lake is None else tracker.river_steps(until, lake)
-        self.river, self.nertz = tracker.river.likeliest(self._steps, until), tracker.nertz(until)
-        self._lately_shown = tracker.lately_shown(until)
+        river = tracker.river.likeliest(self._steps, until)
+        self.river = river._replace(landings=tuple(landing._replace(seat=seat) for landing in river.landings))
+        self.nertz, self._lately_shown = tracker.nertz(until), tracker.lately_shown(until)
 
     def shown(self, card: int) -> list[Shown]:
         return self.tracker.shown.get(card, []) + self._lately_shown.get(card, [])
