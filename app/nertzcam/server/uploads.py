@@ -1,5 +1,6 @@
 """Files that come as a request's body."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -42,9 +43,14 @@ class ConcatenatedFiles:
     def copy(self, size: int, file: BinaryIO, title: str) -> None:
         """Write the next `size` bytes to `file`. `title` names it in a refusal."""
         while size:
-            try:
-                piece = self._unused or from_thread.run(self._pieces.asend, None)
-            except (ClientDisconnect, StopAsyncIteration):
-                raise InputError(f"{title} was not sent whole; send it again.") from None
+            if not (piece := self._unused or from_thread.run(self._next_piece)):
+                raise InputError(f"{title} was not sent whole; send it again.")
             self._unused = piece[size:]
             size -= file.write(piece[:size])
+
+    async def _next_piece(self) -> bytes:
+        """Empty if the body has ended, the sender has gone, or the server is stopping."""
+        try:
+            return await anext(self._pieces)
+        except (StopAsyncIteration, ClientDisconnect, asyncio.CancelledError):
+            return b""

@@ -111,6 +111,15 @@ def test_a_cancelled_upload_leaves_nothing(server, home, eventually):
     assert len(server.session.snapshot.recordings()) == 1
 
 
+def test_stopping_in_mid_upload_leaves_nothing_and_reports_no_fault(start_server, home, eventually, caplog):
+    url = httpx.URL(start_server().url)
+    with closing(HTTPConnection(url.host, url.port)) as browser:
+        browser.request("POST", "/api/private/recordings?name=a.mp4", b"the start", {"Content-Length": "1000000"})
+        eventually(lambda: list((home / "recordings").glob(".*.part")))
+        start_server()
+    assert (list((home / "recordings").iterdir()), caplog.records) == ([], [])
+
+
 def test_the_analysis_stops_and_goes_on(host, game, eventually):
     def state():
         return host.get(f"{game}/review").json()["recording"]["progress"]["state"]
