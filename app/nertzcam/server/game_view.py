@@ -1,8 +1,9 @@
 """A game as the pages show it: with names in place of seat numbers, and in the table's own words."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from functools import lru_cache
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -109,7 +110,7 @@ def _seat(game: JudgedGame, standing: Standing) -> SeatView:
     seat = standing.seat
     deal = game.hands[-1].rules if game.is_in_play else game.next_deal
     return SeatView(
-        **asdict(standing),
+        **_fields(standing),
         name=game.words.name(seat),
         players=game.seats[seat].players,
         people=game.people_at(seat),
@@ -146,8 +147,13 @@ def _hand(game: JudgedGame, number: int, hand: JudgedHand, result: HandResult, h
 
 def _score(hand: JudgedHand, score: SeatScore) -> ScoreView:
     return ScoreView(
-        **asdict(score),
+        **_fields(score),
         nertz_pile=hand.rules.nertz_pile_for(score.seat),
         blank=hand.is_blank(score.seat),
         took_part=score.seat in hand.took_part,
     )
+
+
+def _fields(value: SeatScore | Standing) -> dict[str, Any]:
+    """As `asdict`, whose deep copies would be much of the work in a long game."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}
