@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from nertz_models import maps
-from nertz_models.pose import Image, Part, Pose, Vector
+from nertz_models.pose import Image, Part, Pose, Vector, halved
 from nertz_models.runtime import WEIGHTS, open_network
 
 # Low, because the readers throw out most false finds and nothing brings back a missed one.
@@ -75,10 +75,8 @@ class Detector:
 
 
 def _scaled(picture: Image, scale: float) -> Image:
-    # OpenCV averages areas quickly only when it halves.
     while scale <= 0.5 and min(picture.shape[:2]) > 1:
-        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        scale *= 2
+        picture, scale = halved(picture), 2 * scale
     scale = max(scale, 1 / min(picture.shape[:2]))
     return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR)
 

@@ -129,13 +129,18 @@ def flipping(width: float) -> Vector:
     return np.array([[-1, 0, width], [0, 1, 0], [0, 0, 1]])
 
 
+def halved(picture: Image) -> Image:
+    """OpenCV averages areas quickly only when it halves."""
+    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
 def warp(picture: Image, to_picture: Vector, size: tuple[int, int]) -> Image:
     """A new picture of `size`, whose points `to_picture` takes to the old one. Pixels have their middles at halves."""
     # Warping alone would alias, so a much finer picture is first halved.
     middle = Pose(np.divide(size, 2), np.array([1.0, 0]), np.array([0, CARD_ASPECT]))
     for _ in range(int(math.log2(max(middle.projected(to_picture).width / 0.9, 1)))):
         if min(picture.shape[:2]) > 1:
-            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            picture = halved(picture)
             to_picture = scaling(0.5) @ to_picture
     by_index = scaling(1, (-0.5, -0.5)) @ to_picture @ scaling(1, (0.5, 0.5))
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

@@ -23,7 +23,6 @@ _ACCELERATORS = ("CUDAExecutionProvider", "DmlExecutionProvider", "CoreMLExecuti
 _LEAST_GAIN = 1.5  # Timings wobble, and the choice should be the same at every start.
 _MOST_ERROR = 0.05  # Of an output's spread. Rounding differs between providers.
 _THREADS = 2
-_LARGE_INPUT = 3_000_000  # In bytes. Finding the table takes 200 MB, which would otherwise stay allocated.
 
 
 def open_network(path: Path, shapes: Sequence[tuple[int, ...]]) -> Network:
@@ -58,12 +57,11 @@ def open_on(path: Path, provider: str = "CPUExecutionProvider", threads: int = _
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Memory patterns are kept for every size of input that was ever seen, and DirectML forbids them.
     options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = False  # It would keep the 200 MB that finding the table takes.
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=[provider])
-    giving_back = onnxruntime.RunOptions()
-    giving_back.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
     name = session.get_inputs()[0].name
-    return lambda values: session.run(None, {name: values}, giving_back if values.size > _LARGE_INPUT else None)
+    return lambda values: session.run(None, {name: values})
 
 
 def _one_at_a_time(network: Network) -> Network:

@@ -16,7 +16,7 @@ from nertz_vision.media.frame import Frame
 from nertz_vision.media.picture_track import SAME_TIME, PictureTrack
 from nertz_vision.media.sound import Loudness
 
-_READ_AHEAD = 12  # Enough to keep the decoder busy through a slow frame; at 4K it holds 150 MB.
+_READ_AHEAD = 8  # Enough to keep the decoder busy through a slow frame; at 4K it holds 100 MB.
 
 
 class Recording:

@@ -1,6 +1,6 @@
 """Find cards when no one has said how large they are."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import numpy as np
 
@@ -22,12 +22,14 @@ def card_widths(detector: Detector, picture: Image, parts: Collection[Part] = tu
     height, width = picture.shape[:2]
     smallest = max(_SMALLEST_CARD, max(height, width) / _MOST_CARDS_ACROSS)
     votes: list[tuple[float, list[Find]]] = []
-    for guess in _falling(min(height, width) / 1.6, smallest):
+    guess = min(height, width) / 1.6
+    while guess >= smallest:
         finds = [find for find in detector.detect(picture, guess).finds if find.part in parts and _suits(find, guess)]
         votes.append((sum(find.score**2 for find in finds), finds))
         # Smaller guesses cost the most, and are of no use once the best one is behind us.
         if votes[-1][0] < 0.3 * max(vote for vote, _ in votes) > 1:
             break
+        guess /= _STEP
     if not votes or not (best := max(vote for vote, _ in votes)):
         return []
     return sorted(find.pose.width for vote, finds in votes if vote > 0.3 * best for find in finds)
@@ -46,12 +48,6 @@ def find_at_any_scale(detector: Detector, picture: Image) -> list[Find]:
         for find in detector.detect(picture, guess).finds
         if abs(np.log(find.pose.width / guess)) < np.log(_STEP)
     ]
-
-
-def _falling(largest: float, smallest: float) -> Iterator[float]:
-    while largest >= smallest:
-        yield largest
-        largest /= _STEP
 
 
 def _suits(find: Find, guess: float) -> bool:

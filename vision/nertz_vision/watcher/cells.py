@@ -1,5 +1,7 @@
 """Measure the cells of a thumbnail. Colours are in log units, so that a change of light shifts them all alike."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 
@@ -24,8 +26,7 @@ def colours_of(thumbnail: Image) -> Image:
 
 
 def whiteness_of(colours: Image) -> Image:
-    whiteness: Image = np.minimum.reduce(cv2.split(colours))
-    return whiteness
+    return reduce(cv2.min, cv2.split(colours))
 
 
 def detail_of(grey: Image) -> Image:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 
+import cv2
 import numpy as np
 
 from nertz_vision.media import Frame
@@ -32,6 +33,7 @@ class Watcher:
     """Turns frames into sightings. It goes by the frames' own times, so live play and a file give the same result."""
 
     def __init__(self, recognizer: CardRecognizer) -> None:
+        cv2.setNumThreads(1)  # On pictures so small, OpenCV's threads only keep the decoder from its core.
         self._recognizer, self.freezes = recognizer, Freezes()
         self._table: TableWatcher | None = None
         self._unwatched = deque[Frame](maxlen=_KEPT_FRAMES)
