@@ -15,7 +15,8 @@ import pytest
 from nertz_datasets.art import Art
 from nertz_datasets.film import film
 from nertz_datasets.film.demo import DEMO_LOOK, play_demo
-from nertz_datasets.film.staging import Habits, StageSetting, stage_game
+from nertz_datasets.film.staging import StagedGame
+from nertz_datasets.film.staging.setting import Habits, StageSetting
 from nertz_datasets.pictures.spread import in_rows, lettered_deck, spread
 from nertz_engine import CASUAL, DECK, judge_game
 from nertz_vision.inference import Referee
@@ -158,7 +159,7 @@ class PokerAndBridge(Art):
 def test_a_round_table_with_poker_and_bridge_cards(tmp_path):
     setting = StageSetting(seats=(Habits(), Habits(nertz_on_left=False)), round_table=True)
     look = replace(DEMO_LOOK, mixed_decks=True, fps=10, px_per_mm=None)
-    truth = film(tmp_path / "game.mp4", stage_game([play_demo()], CASUAL, setting), look, PokerAndBridge())
+    truth = film(tmp_path / "game.mp4", StagedGame([play_demo()], CASUAL, setting), look, PokerAndBridge())
     assert marks(truth, scored(tmp_path / "game.mp4", lambda _, picture: picture)) == PERFECT
 
 

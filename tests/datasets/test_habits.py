@@ -9,18 +9,9 @@ import numpy as np
 import pytest
 
 from nertz_datasets.bots import PLANTABLE, Act, Manner, Patience, Role, play_hand
-from nertz_datasets.film.staging import (
-    Habits,
-    PileId,
-    PileKind,
-    PlayStyle,
-    StageSetting,
-    any_setting,
-    any_stage,
-    stage_game,
-)
+from nertz_datasets.film.staging import PileId, PileKind, StagedGame, any_stage
 from nertz_datasets.film.staging.layout import lay_out
-from nertz_datasets.film.staging.setting import TALK_LOUDNESS
+from nertz_datasets.film.staging.setting import TALK_LOUDNESS, Habits, PlayStyle, StageSetting, any_setting
 from nertz_engine import CASUAL, DECK, Lake
 
 JUST = 1e-4
@@ -30,7 +21,7 @@ SLOW = Manner(thinking=2)
 @cache
 def staged(manner=SLOW, patience=None, seed=1, home=(), **habits):
     hand = play_hand(seed, 3, manners=[manner] * 3, patience=patience)
-    return stage_game([hand], CASUAL, StageSetting((Habits(**habits),) * 3, **dict(home)))
+    return StagedGame([hand], CASUAL, StageSetting((Habits(**habits),) * 3, **dict(home)))
 
 
 def lake_plays(stage):
@@ -97,7 +88,7 @@ def test_a_hunched_player_is_always_over_the_table_and_never_still():
 @pytest.mark.parametrize(("filmed", "dealt_at_first", "start"), [(True, {0}, 79), (False, {0, 1}, 0)])
 def test_a_hand_starts_only_when_a_late_dealer_has_dealt(filmed, dealt_at_first, start):
     setting = StageSetting((Habits(), Habits(deal_delay_seconds=70)), first_deal_filmed=filmed)
-    stage = stage_game([play_hand(1, 2)], CASUAL, setting)
+    stage = StagedGame([play_hand(1, 2)], CASUAL, setting)
     dealt = stage.hands[0].record.start
     rows = [
         {place.seat for place in stage.at(t).piles if place.kind is PileKind.COLUMN} for t in (dealt - 20, dealt + JUST)

@@ -17,7 +17,8 @@ from nertz_datasets.film.demo import DEMO_LOOK, play_demo, stage_demo
 from nertz_datasets.film.painting.decks import choose_decks
 from nertz_datasets.film.painting.painter import Painter
 from nertz_datasets.film.painting.sound import RATE, record
-from nertz_datasets.film.staging import Habits, PileKind, StageSetting, Viewpoint, place_camera, stage_game
+from nertz_datasets.film.staging import PileKind, StagedGame, Viewpoint, place_camera
+from nertz_datasets.film.staging.setting import Habits, StageSetting
 from nertz_datasets.film.staging.solids import BodyPart, Point3
 from nertz_datasets.paint import project
 from nertz_engine import CASUAL, DECK
@@ -33,7 +34,7 @@ def stage():
 
 @pytest.fixture(scope="module")
 def crowded():
-    return stage_game([play_hand(1, 4)], CASUAL, StageSetting((Habits(hunch_mm=200),) * 4, round_table=True))
+    return StagedGame([play_hand(1, 4)], CASUAL, StageSetting((Habits(hunch_mm=200),) * 4, round_table=True))
 
 
 def paint(stage, look, t):
@@ -70,7 +71,7 @@ def test_a_drift_is_smooth_though_the_cards_are_repainted_in_steps(stage):
 
 
 def test_the_truth_has_each_row_where_it_is_in_the_picture_when_dealt():
-    stage = stage_game([play_demo()], CASUAL, StageSetting((Habits(),) * 2, first_deal_filmed=True))
+    stage = StagedGame([play_demo()], CASUAL, StageSetting((Habits(),) * 2, first_deal_filmed=True))
     painter = Painter(stage, replace(SMALL, drift_mm=150, fill=0.6), Art())
     drifting, fixed = (
         truth_of(stage, painter.aim.view, 1, *moved)["seats"][0]["at"] for moved in ([painter.aim.moved], [])
@@ -99,7 +100,7 @@ def test_the_painter_and_the_geometry_agree_on_what_is_in_line_with_a_raised_poi
 def test_heads_are_painted_where_they_hide_the_table(crowded):
     look = replace(RAISED, tilt_degrees=45)
     painter = Painter(crowded, look, Art())
-    empty = stage_game([play_hand(1, 4)], CASUAL, StageSetting((Habits(hunch_mm=-4000),) * 4, round_table=True))
+    empty = StagedGame([play_hand(1, 4)], CASUAL, StageSetting((Habits(hunch_mm=-4000),) * 4, round_table=True))
     heads = [one for one in painter.aim.viewpoint.silhouettes(crowded.at(0)) if one.solid.part is BodyPart.HEAD]
     nearest = pixels([heads[-1].middle + heads[-1].across * share for share in (-0.5, 0, 0.5)], painter.aim.view)
     assert abs(paint(crowded, look, 0) - paint(empty, look, 0))[nearest].mean() > 8
@@ -153,7 +154,7 @@ def test_a_bent_card_has_bowed_sides():
 
 
 def test_a_spoken_call_is_heard_under_the_groans():
-    stage = stage_game([play_demo()], CASUAL, StageSetting((Habits(),) * 2, call_loudness=0.15, groan_loudness=1.3))
+    stage = StagedGame([play_demo()], CASUAL, StageSetting((Habits(),) * 2, call_loudness=0.15, groan_loudness=1.3))
     sound = record(stage, np.random.default_rng(0))
     call, groan = (sound[int(shout.t * RATE) :][: RATE // 4].std() for shout in stage.shouts[-2:])
     assert 2 * np.median(abs(sound)) < call < groan / 4

@@ -7,7 +7,8 @@ import numpy as np
 
 from nertz_datasets.bots import play_hand
 from nertz_datasets.film.demo import play_demo
-from nertz_datasets.film.staging import Habits, StageSetting, Viewpoint, stage_game
+from nertz_datasets.film.staging import StagedGame, Viewpoint
+from nertz_datasets.film.staging.setting import Habits, StageSetting
 from nertz_engine import CASUAL
 from nertz_vision.media.sound import Loudness
 from nertz_vision.sightings import Cover
@@ -21,7 +22,7 @@ def sightings(stage, kind, viewpoint=None):
 
 
 def test_more_is_hidden_from_behind_a_player_than_from_overhead():
-    stage = stage_game([play_hand(1, 2)], CASUAL, StageSetting((Habits(hunch_mm=200),) * 2))
+    stage = StagedGame([play_hand(1, 2)], CASUAL, StageSetting((Habits(hunch_mm=200),) * 2))
     bearing = np.angle(stage.layout.mats[0].frame.at)
     overhead, behind = (
         next(islice(sightings(stage, Cover, Viewpoint(math.radians(tilt), bearing, 2400)), 4, None)).cells.mean()
@@ -31,7 +32,7 @@ def test_more_is_hidden_from_behind_a_player_than_from_overhead():
 
 
 def test_the_loudest_moment_is_a_groan_and_not_a_spoken_call():
-    stage = stage_game([play_demo()], CASUAL, StageSetting((Habits(),) * 2, call_loudness=0.15, groan_loudness=1.6))
+    stage = StagedGame([play_demo()], CASUAL, StageSetting((Habits(),) * 2, call_loudness=0.15, groan_loudness=1.6))
     call = stage.hands[0].call.t
     heard = [(one.t - call, one.decibels) for one in sightings(stage, Loudness)]
     room, word, groan = (

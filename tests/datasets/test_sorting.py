@@ -5,17 +5,8 @@ import pytest
 
 from nertz_datasets.bots import Act, Manner, play_hand
 from nertz_datasets.film import truth_of
-from nertz_datasets.film.staging import (
-    DeadPiles,
-    Habits,
-    Loose,
-    PileId,
-    PileKind,
-    PlayStyle,
-    SortStyle,
-    StageSetting,
-    stage_game,
-)
+from nertz_datasets.film.staging import PileId, PileKind, StagedGame
+from nertz_datasets.film.staging.setting import DeadPiles, Habits, PlayStyle, SortStyle, StageSetting
 from nertz_engine import CASUAL, NNA
 
 TABLES = [
@@ -38,7 +29,7 @@ def stage(request):
         if any(action.act is Act.DEAD_PILE for action in hand.actions)
         and any(hasattr(play.target, "pile") for play in hand.uncounted(rules))
     )
-    return stage_game([first, next(hands)], rules, StageSetting((Habits(style),) * 4, dead_piles=dead_piles, sort=sort))
+    return StagedGame([first, next(hands)], rules, StageSetting((Habits(style),) * 4, dead_piles=dead_piles, sort=sort))
 
 
 def test_what_each_seat_counts_is_its_own_and_agrees_with_the_rules(stage):
@@ -47,17 +38,16 @@ def test_what_each_seat_counts_is_its_own_and_agrees_with_the_rules(stage):
         assert not any(place.kind in (PileKind.LAKE, PileKind.NERTZ) for place in piles)
         for score in hand.judge(stage.rules).scores:
             lake, left = (
-                piles.get(PileId(PileKind.LOOSE, score.seat, pile), ())
-                for pile in (Loose.LAKE_COUNTED, Loose.NERTZ_COUNTED)
+                piles.get(PileId(kind, score.seat), ()) for kind in (PileKind.LAKE_COUNTED, PileKind.NERTZ_COUNTED)
             )
             assert (len(lake), len(left)) == (score.lake, score.nertz_left)
             assert {(card.owner, card.face_up) for card in lake + left} == {
-                (score.seat, sort.sort is SortStyle.FACE_UP)
+                (score.seat, sort.style is SortStyle.FACE_UP)
             }
 
 
 def test_a_heap_grows_a_card_at_a_time_from_the_top(stage):
-    sort, place, before = stage.sorts[0], PileId(PileKind.LOOSE, 0, Loose.SORTED), ()
+    sort, place, before = stage.sorts[0], PileId(PileKind.SORTED, 0), ()
     for t in (t for t in stage.changes if sort.start < t < sort.end):
         heap = stage.at(t).piles.get(place, ())
         assert heap in (before, ()) or heap[:-1] == before

@@ -7,19 +7,10 @@ import numpy as np
 import pytest
 
 from nertz_datasets.bots import PLANTABLE, Act, play_hand
-from nertz_datasets.film.staging import (
-    DeadPiles,
-    Habits,
-    PileId,
-    PileKind,
-    PlayStyle,
-    StageSetting,
-    TablePose,
-    any_setting,
-    any_stage,
-    stage_game,
-)
+from nertz_datasets.film.staging import PileId, PileKind, StagedGame, any_stage
 from nertz_datasets.film.staging.layout import lay_out
+from nertz_datasets.film.staging.motion import TablePose
+from nertz_datasets.film.staging.setting import DeadPiles, Habits, PlayStyle, StageSetting, any_setting
 from nertz_engine import CASUAL, DECK, NNA, Behind, Foul, InputError, Lake
 from nertz_engine.events import Move
 from nertz_engine.table import Table
@@ -42,7 +33,7 @@ def cards_in(moment, place):
 
 def two_seats(hand_seed=1, cheats=(), **habits):
     setting = StageSetting(seats=(Habits(**habits),) * 2)
-    return stage_game([play_hand(hand_seed, 2, cheats=cheats)], CASUAL, setting)
+    return StagedGame([play_hand(hand_seed, 2, cheats=cheats)], CASUAL, setting)
 
 
 @pytest.fixture(scope="module", params=list(PlayStyle))
@@ -52,7 +43,7 @@ def stage(request):
     seats, rules = 3 + seed, replace((CASUAL, NNA)[seed % 2], columns=5 - bool(seed))
     setting = any_setting(rng(seed), seats)
     setting = replace(setting, seats=tuple(replace(habits, style=request.param) for habits in setting.seats))
-    return stage_game([play_hand(seed + n, seats, rules, cheats=PLANTABLE) for n in (0, 10)], rules, setting)
+    return StagedGame([play_hand(seed + n, seats, rules, cheats=PLANTABLE) for n in (0, 10)], rules, setting)
 
 
 def test_every_card_is_somewhere_and_only_once(stage):
@@ -69,7 +60,7 @@ def test_each_hand_starts_from_its_deal(stage):
             assert cards_in(moment, PileId(PileKind.STREAM, deal.seat)) == list(reversed(deal.stream))
             for number, column in enumerate(deal.river):
                 assert cards_in(moment, PileId(PileKind.COLUMN, deal.seat, number)) == list(column)
-        assert not any(place.kind in (PileKind.LAKE, PileKind.WASTE, PileKind.LOOSE) for place in moment.piles)
+        assert {place.kind for place in moment.piles} <= {PileKind.NERTZ, PileKind.STREAM, PileKind.COLUMN}
 
 
 def test_each_hand_ends_with_the_cards_where_the_engine_has_them(stage):
@@ -156,7 +147,7 @@ def test_the_loser_of_a_race_takes_the_card_back():
 def test_a_dead_pile_is_turned_or_taken_away(dead_piles, face_up):
     hands = (play_hand(seed, 4) for seed in itertools.count())
     hand = next(hand for hand in hands if any(action.act is Act.DEAD_PILE for action in hand.actions))
-    stage = stage_game([hand], CASUAL, StageSetting((Habits(),) * 4, dead_piles=dead_piles))
+    stage = StagedGame([hand], CASUAL, StageSetting((Habits(),) * 4, dead_piles=dead_piles))
     dead = next(action for action in stage.hands[0].actions if action.act is Act.DEAD_PILE)
     pile = stage.at(stage.seconds).piles.get(PileId(PileKind.LAKE, None, dead.target.pile), ())
     assert [card.face_up for card in pile] == face_up
@@ -198,4 +189,4 @@ def test_a_pose_can_be_given_in_another_frame_and_back():
 
 def test_a_setting_must_have_the_hands_seats():
     with pytest.raises(InputError, match="has 2 seats"):
-        stage_game([play_hand(0, 3)], CASUAL, StageSetting((Habits(),) * 2))
+        StagedGame([play_hand(0, 3)], CASUAL, StageSetting((Habits(),) * 2))

@@ -1,10 +1,11 @@
 """What the bots did, in enough detail to animate it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 from nertz_datasets.bots.manner import Role
-from nertz_engine import Card, Column, Foul, Hand, HandResult, Pile, Play, Rules, Seat, Stack, Target, judge_hand
+from nertz_engine import Card, Column, Event, Foul, Hand, HandResult, Pile, Play, Rules, Seat, Stack, Target, judge_hand
 
 
 class Act(StrEnum):
@@ -92,12 +93,30 @@ class BotHand:
         """The engine's result. It is told which seats have partners, as the Last Card Rule covers a card each."""
         teams = {action.seat for action in self.actions if action.role is not Role.ALONE}
         partners = Seat(players=(Role.EXTERMINATOR.value, Role.RUNNER.value))
-        return judge_hand(
-            self.record, rules, [partners if deal.seat in teams else Seat() for deal in self.record.deals]
-        )
+        seats = [partners if deal.seat in teams else Seat() for deal in self.record.deals]
+        return judge_hand(self.record, rules, seats)
 
     def uncounted(self, rules: Rules) -> list[Action]:
         """The plays that came down after the call, and by those rules do not count."""
         events = (entry.event for entry in self.judge(rules).judged if not entry.counted)
         late = {(play.t, play.seat, play.cards) for play in events if isinstance(play, Play | Stack)}
         return [act for act in self.actions if act.act is Act.PLAY and (act.t, act.seat, act.cards) in late]
+
+    def retimed(self, dealt: float, go: float) -> Self:
+        """The hand on another clock, by which its deal is complete at `dealt`, and play begins at `go`."""
+        delay = go - self.record.start
+
+        def later(t: float) -> float:
+            return round(t + delay, 3)
+
+        def delayed(event: Event) -> Event:
+            if isinstance(event, Play | Stack) and event.lifted is not None:
+                event = replace(event, lifted=later(event.lifted))
+            return replace(event, t=later(event.t))
+
+        return type(self)(
+            replace(self.record, start=dealt, events=tuple(map(delayed, self.record.events))),
+            tuple(replace(act, lifted=later(act.lifted), t=later(act.t), end=later(act.end)) for act in self.actions),
+            tuple(replace(foul, t=later(foul.t) if foul.t > self.record.start else dealt) for foul in self.planted),
+            tuple(BotStall(later(stall.start), later(stall.end)) for stall in self.stalls),
+        )

@@ -7,7 +7,8 @@ from nertz_datasets.art import Art
 from nertz_datasets.bots import BotHand, play_hand
 from nertz_datasets.film.filming import Progress, film
 from nertz_datasets.film.painting.look import FilmLook
-from nertz_datasets.film.staging import Habits, StagedGame, StageSetting, stage_game
+from nertz_datasets.film.staging import StagedGame
+from nertz_datasets.film.staging.setting import Habits, StageSetting
 from nertz_datasets.film.truth import TruthJson
 from nertz_engine import CASUAL, Foul
 
@@ -23,7 +24,7 @@ def film_demo(path: Path, progress: Progress | None = None) -> TruthJson:
 
 
 def stage_demo() -> StagedGame:
-    return stage_game([play_demo()], CASUAL, _SETTING)
+    return StagedGame([play_demo()], CASUAL, _SETTING)
 
 
 def play_demo() -> BotHand:

@@ -82,10 +82,10 @@ def _sort(sort: SortRecord, in_picture: Callable[[complex, float], list[float]])
     return {
         "start": round(sort.start, 2),
         "end": round(sort.end, 2),
-        "cards": sort.sort.value,
+        "cards": sort.style.value,
         "seats": [
             {"seat": seat, "lake": lake, "nertz_left": left, "at": in_picture(heap, sort.end)}
-            for seat, lake, left, heap in sort.seats
+            for seat, (lake, left, heap) in enumerate(zip(sort.lake, sort.nertz_left, sort.heaps, strict=True))
         ],
     }
 

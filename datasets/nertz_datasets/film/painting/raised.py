@@ -8,7 +8,8 @@ import numpy as np
 
 from nertz_datasets.art.arms import ARM_MM
 from nertz_datasets.film.painting.props import ARM_SCALE, Figure
-from nertz_datasets.film.staging import Arm, StagedMoment, UpperBody, Viewpoint
+from nertz_datasets.film.staging import Viewpoint
+from nertz_datasets.film.staging.moment import Arm, StagedMoment, UpperBody
 from nertz_datasets.film.staging.solids import FOREARM_MM, BodyPart, joints
 from nertz_datasets.paint import Image, Points, paste, project
 

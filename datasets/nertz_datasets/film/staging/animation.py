@@ -4,16 +4,14 @@ import cmath
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from nertz_datasets.bots import Act, Action, BotHand, Role
 from nertz_datasets.film.staging.lake import LakePiles
-from nertz_datasets.film.staging.moment import Loose, PileId, PileKind
-from nertz_datasets.film.staging.motion import TablePose, happens, scatter
+from nertz_datasets.film.staging.moment import PileId, PileKind
+from nertz_datasets.film.staging.motion import happens, scatter
 from nertz_datasets.film.staging.people import PlayerHand
 from nertz_datasets.film.staging.seat import StagedSeat
 from nertz_datasets.film.staging.setting import DeadPiles
-from nertz_datasets.film.staging.tabletop import Piece, PieceSpot, Tabletop
+from nertz_datasets.film.staging.tabletop import Goals, Piece, PieceSpot, Tabletop
 from nertz_datasets.film.staging.timings import ActionTiming, timings
 from nertz_engine import Behind, Card, Column, Lake, Pile, Target
 from nertz_engine.cards import KING
@@ -26,22 +24,15 @@ _SLIDE_SECONDS = (0.15, 0.33)
 
 
 class HandAnimator:
-    def __init__(
-        self,
-        table: Tabletop,
-        seats: Sequence[StagedSeat],
-        lake: LakePiles,
-        dead_piles: DeadPiles,
-        rng: np.random.Generator,
-    ) -> None:
-        self._table, self._seats, self._lake, self._dead_piles, self._rng = table, seats, lake, dead_piles, rng
+    def __init__(self, table: Tabletop, seats: Sequence[StagedSeat], lake: LakePiles, dead_piles: DeadPiles) -> None:
+        self._table, self._seats, self._lake, self._dead_piles, self._rng = table, seats, lake, dead_piles, table.rng
 
-    def perform(self, played: BotHand) -> dict[Action, dict[Piece, PieceSpot]]:
+    def perform(self, played: BotHand) -> dict[Action, Goals]:
         """Add the hand's movements to the table, and return where each action's cards came from."""
         homes = {}
         for seat in self._seats:
             seat.set_hovering(True)
-        for action, timing, nertz_needed_at in timings(played):
+        for action, timing in timings(played):
             seat = self._seats[action.seat]
             to = self._goals(seat, action)
             homes[action] = {piece: self._table.spot(piece) for piece in to}
@@ -54,17 +45,17 @@ class HandAnimator:
                 case Action(act=Act.PLAY):
                     timing = seat.press(timing, hand)
             if action.role is not Role.RUNNER:
-                seat.turn_up_nertz(timing, hand, nertz_needed_at)
+                seat.turn_up_nertz(timing, hand)
             # Only a lone player fidgets, or a partner would find a column moving just as they reached for it.
             if action.role is Role.ALONE:
                 seat.fidget(timing, hand)
         for seat in self._seats:
             seat.set_hovering(False)
+            if seat.habits.leans_in:
+                seat.lean_in(played.actions[0].t, played.end)
         return homes
 
-    def _slide(
-        self, seat: StagedSeat, action: Action, to: dict[Piece, PieceSpot], timing: ActionTiming
-    ) -> PlayerHand | None:
+    def _slide(self, seat: StagedSeat, action: Action, to: Goals, timing: ActionTiming) -> PlayerHand | None:
         """Now and then let cards down short of their spots, to slide the rest of the way. Returns the hand, if so."""
         # A king is turned over at once, and a card behind a column is pushed there.
         may_slide = action.act is Act.PLAY and action.cards[-1].rank != KING and not isinstance(action.target, Behind)
@@ -73,16 +64,11 @@ class HandAnimator:
         short = cmath.rect(self._rng.uniform(*_SLIDE_MM), seat.mat.frame.angle + self._rng.normal(math.pi / 2, 0.4))
         spin = self._rng.normal(0, 0.12)
         end = timing.t + self._rng.uniform(*_SLIDE_SECONDS)
-        down = {
-            piece: spot._replace(pose=TablePose(spot.pose.at + short, spot.pose.angle + spin))
-            for piece, spot in to.items()
-        }
-        hand = seat.bring(down, timing, action.role)
-        for piece, spot in to.items():
-            self._table.move(piece, timing.t, end, spot)
+        hand = seat.bring({piece: spot.shifted(short, spin) for piece, spot in to.items()}, timing, action.role)
+        self._table.move(to, timing.t, end)
         return hand
 
-    def _goals(self, seat: StagedSeat, action: Action) -> dict[Piece, PieceSpot]:
+    def _goals(self, seat: StagedSeat, action: Action) -> Goals:
         """Where the action takes each piece."""
         match action.act:
             case Act.PLAY | Act.RETURN:
@@ -129,22 +115,21 @@ class HandAnimator:
         pose = pose.place(scatter(self._rng, 14, 0.2))
         return [self._table.on_top(PileId(PileKind.LOOSE, seat.number), pose, face_up=True) for _ in action.cards]
 
-    def _burn(self, seat: StagedSeat, from_nertz: bool) -> dict[Piece, PieceSpot]:
+    def _burn(self, seat: StagedSeat, from_nertz: bool) -> Goals:
         """The top card goes to the bottom; the waste comes along, since it is gathered into the stream first."""
         if from_nertz:
-            *rest, top = seat.pile(PileKind.NERTZ)
-            bottom = self._table.spot([*rest, top][0])
-            return {top: bottom._replace(face_up=False, layer=bottom.layer - 1)}
+            pile = seat.pile(PileKind.NERTZ)
+            bottom = self._table.spot(pile[0])
+            return {pile[-1]: bottom._replace(face_up=False, layer=bottom.layer - 1)}
         *rest, top = [*seat.pile(PileKind.STREAM), *reversed(seat.pile(PileKind.WASTE))]
         return {piece: seat.on_stream() for piece in (top, *rest)}
 
-    def _dead_pile(self, seat: StagedSeat, place: PileId) -> dict[Piece, PieceSpot]:
+    def _dead_pile(self, seat: StagedSeat, place: PileId) -> Goals:
         pieces = self._table.pile(place)
         if self._dead_piles is DeadPiles.TAKEN_AWAY:
             self._lake.clear(place.number)
-            aside = PileId(PileKind.LOOSE, seat.number, Loose.DEAD_PILES)
             corner = complex(seat.mat.nertz.real, seat.mat.edge.imag)
-            return {piece: seat.on_mat(aside, corner - 25j, face_up=False, mess=2) for piece in pieces}
+            return seat.face_down(pieces, PileKind.DEAD_PILES, corner - 25j, mess=2)
         top = self._table.spot(pieces[-1]).pose
         turned = pieces[-1:] if self._dead_piles is DeadPiles.KING_TURNED else pieces[::-1]
         return {

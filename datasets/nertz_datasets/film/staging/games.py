@@ -10,7 +10,6 @@ import numpy as np
 from nertz_datasets.bots import BotHand, Manner, Patience, play_hand
 from nertz_datasets.film.staging.setting import PlayStyle, StageSetting, any_setting
 from nertz_datasets.film.staging.stage import StagedGame
-from nertz_datasets.film.staging.whole_game import stage_game
 from nertz_engine import CASUAL, NNA, Foul, InputError
 
 _SEATS = {2: 0.2, 3: 0.2, 4: 0.35, 5: 0.13, 6: 0.12}
@@ -46,9 +45,9 @@ def any_stage(
     play = partial(play_hand, seats=seats, rules=rules, pace=rng.uniform(0.7, 1.15), cheats=cheats)
     if lifelike:
         setting = any_setting(rng, seats, lifelike=True)
-        return stage_game(_lifelike_hands(rng, play, setting, hands, longest_seconds), rules, setting)
+        return StagedGame(_lifelike_hands(rng, play, setting, hands, longest_seconds), rules, setting)
     played = [_called_hands(rng, play, 0, longest_seconds, 1)[0] for _ in range(hands)]
-    return stage_game(played, rules, any_setting(rng, seats))
+    return StagedGame(played, rules, any_setting(rng, seats))
 
 
 def _lifelike_hands(

@@ -1,7 +1,7 @@
 """Everything on and over the table at one time, as plain values."""
 
 from collections.abc import Mapping
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from typing import NamedTuple
 
 from nertz_datasets.film.staging.motion import TablePose
@@ -19,21 +19,16 @@ class PileKind(StrEnum):
     STREAM = "stream"
     LAKE = "lake"
     SPREAD = "spread"
+    # The rules know none of these: cards that are on their way somewhere, set aside, shuffled or counted.
     LOOSE = "loose"
-    """On its way somewhere, or set aside: in no pile that the rules know."""
-
-
-class Loose(IntEnum):
-    """The numbers of a seat's loose piles. Cards on their way have none."""
-
-    DECK = 1
-    UNSORTED = 2
-    CUT = 3
-    DEAD_PILES = 4
-    IN_HAND = 5
-    NERTZ_COUNTED = 6
-    SORTED = 7
-    LAKE_COUNTED = 8
+    DEAD_PILES = "dead_piles"
+    DECK = "deck"
+    UNSORTED = "unsorted"
+    CUT = "cut"
+    IN_HAND = "in_hand"
+    NERTZ_COUNTED = "nertz_counted"
+    SORTED = "sorted"
+    LAKE_COUNTED = "lake_counted"
 
 
 class PileId(NamedTuple):
@@ -95,6 +90,6 @@ class StagedMoment(NamedTuple):
     """
 
     piles: Mapping[PileId, tuple[PlacedCard, ...]]
-    moving: list[PlacedCard]
+    moving: tuple[PlacedCard, ...]
     arms: list[Arm]
     bodies: list[UpperBody]

@@ -9,6 +9,7 @@ from __future__ import annotations
 import cmath
 import math
 from bisect import bisect_right
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -48,7 +49,6 @@ class Trajectory(Generic[T]):
 
     def __init__(self, first: T) -> None:
         self.segments = [PathSegment(-math.inf, -math.inf, first)]
-        self._starts = [-math.inf]
 
     @property
     def last(self) -> T:
@@ -62,11 +62,10 @@ class Trajectory(Generic[T]):
         """Add a segment. If the last has not ended by `start`, this one waits for it and is then quicker."""
         start = max(start, self.free_at)
         self.segments.append(PathSegment(start, max(start, end), to))
-        self._starts.append(start)
 
     def at(self, t: float) -> tuple[T, T, float]:
         """Where it comes from, where it is going, and the share of the way that it has gone."""
-        number = bisect_right(self._starts, t) - 1
+        number = bisect_right(self.segments, t, key=attrgetter("start")) - 1
         start, end, to = self.segments[number]
         if t >= end:
             return to, to, 1.0
@@ -82,6 +81,10 @@ def scatter(rng: np.random.Generator, mm: float, radians: float = 0.0) -> TableP
 def happens(rng: np.random.Generator, chance: float) -> bool:
     """Draws no number for a chance of 0, so that a seed's game does not depend on traits that are off."""
     return chance > 0 and rng.random() < chance
+
+
+def now_and_then(start: float, end: float, seconds_apart: float, rng: np.random.Generator) -> list[float]:
+    return sorted(rng.uniform(start, end, rng.poisson((end - start) / seconds_apart)).tolist())
 
 
 def _eased(share: float) -> float:

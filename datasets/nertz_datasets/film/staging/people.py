@@ -2,10 +2,11 @@
 
 import cmath
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from nertz_datasets.film.staging.moment import UpperBody
 from nertz_datasets.film.staging.motion import TablePose, Trajectory, scatter
 
 _SHOULDER_MM = 175.0
@@ -20,6 +21,9 @@ _LONGEST_HOVER_SECONDS = 6.0
 _RESTLESSNESS = 0.2
 """How far a hunched player rocks, as a share of how far they lean."""
 _ROCKING_RATE = 0.6
+_NECK_MM = 50.0
+_HEAD_LEAD = 1.22
+"""A head goes this many times as far as the shoulders when its owner leans."""
 
 
 def _travel_seconds(distance_mm: float) -> float:
@@ -103,19 +107,24 @@ class Player:
         self.hands = PlayerHand(chair, True, rests[0], rng), PlayerHand(chair, False, rests[1], rng)
         self._peering = Trajectory(0j)
 
-    def peer(self, start: float, seconds: float, lean: complex) -> None:
-        """Lean in for a closer look."""
-        self._peering.add(start, start + 0.7, lean)
+    def peer(self, start: float, rng: np.random.Generator) -> None:
+        """Lean in for a closer look at the lake."""
+        direction, seconds = cmath.phase(-self.chair.at) + rng.normal(0, 0.2), rng.uniform(0.4, 2.5)
+        self._peering.add(start, start + 0.7, cmath.rect(rng.uniform(240, 500), direction))
         self._peering.add(start + 0.7 + seconds, start + 1.5 + seconds, 0j)
 
-    def lean(self, t: float, fingertips: tuple[complex, complex]) -> complex:
+    def lean(self, t: float, fingertips: Sequence[TablePose]) -> complex:
         """How far the body has moved from the chair."""
         before, after, share = self._peering.at(t)
         # The chair's place is the phase, so that no two people rock together.
         phase = t * _ROCKING_RATE + self.chair.at.real
         rocking = complex(math.sin(phase), math.sin(0.7 * phase)) * _RESTLESSNESS
         lean = before + (after - before) * share + self._hunch * (1 + rocking)
-        for hand, point in zip(self.hands, fingertips, strict=True):
-            distance, direction = cmath.polar(point - hand.shoulder - lean)
+        for hand, pose in zip(self.hands, fingertips, strict=True):
+            distance, direction = cmath.polar(pose.at - hand.shoulder - lean)
             lean += cmath.rect(max(0.0, distance - _EASY_REACH_MM), direction)
         return lean
+
+    def body(self, number: int, lean: complex) -> UpperBody:
+        head = self.chair.point(-_NECK_MM * 1j) + lean * _HEAD_LEAD
+        return UpperBody(self.seat, number, TablePose(self.chair.at + lean, self.chair.angle), head, self.chair.at)

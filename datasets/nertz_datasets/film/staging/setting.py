@@ -90,7 +90,23 @@ def any_setting(rng: np.random.Generator, seats: int, *, lifelike: bool = False)
         first_deal_filmed=rng.random() < 0.4,
         seed=int(rng.integers(2**32)),
     )
-    return _lifelike_setting(rng, tidy) if lifelike else tidy
+    if not lifelike:
+        return tidy
+    habits = [_lifelike_habits(rng, own) for own in tidy.seats]
+    if has_late_dealer := rng.random() < 0.3:
+        late = rng.integers(seats)
+        habits[late] = replace(habits[late], deal_delay_seconds=rng.uniform(10, 60))
+    return replace(
+        tidy,
+        seats=tuple(habits),
+        first_deal_filmed=has_late_dealer or tidy.first_deal_filmed,
+        oval=rng.uniform(1.1, 1.4) if rng.random() < 0.6 else 1.0,
+        piles_touch=rng.random() < 0.65,
+        sort=(SortStyle.FACE_DOWN, SortStyle.FACE_UP, None)[rng.choice(3, p=(0.6, 0.3, 0.1))],
+        call_loudness=TALK_LOUDNESS * rng.uniform(0.8, 1.3) if rng.random() < 0.35 else rng.uniform(0.5, 1),
+        groan_loudness=rng.uniform(0.7, 1.7) * (rng.random() < 0.7),
+        remarks_a_minute=rng.uniform(2, 14),
+    )
 
 
 def _any_habits(rng: np.random.Generator, mess: float, teams: bool) -> Habits:
@@ -103,24 +119,6 @@ def _any_habits(rng: np.random.Generator, mess: float, teams: bool) -> Habits:
         fans_waste=rng.random() < 0.3,
         leans_in=rng.random() < 0.3,
         mess=float(np.clip(rng.normal(mess, 0.15), 0, 1)),
-    )
-
-
-def _lifelike_setting(rng: np.random.Generator, tidy: StageSetting) -> StageSetting:
-    seats = [_lifelike_habits(rng, habits) for habits in tidy.seats]
-    if has_late_dealer := rng.random() < 0.3:
-        late = rng.integers(len(seats))
-        seats[late] = replace(seats[late], deal_delay_seconds=rng.uniform(10, 60))
-    return replace(
-        tidy,
-        seats=tuple(seats),
-        first_deal_filmed=has_late_dealer or tidy.first_deal_filmed,
-        oval=rng.uniform(1.1, 1.4) if rng.random() < 0.6 else 1.0,
-        piles_touch=rng.random() < 0.65,
-        sort=(SortStyle.FACE_DOWN, SortStyle.FACE_UP, None)[rng.choice(3, p=(0.6, 0.3, 0.1))],
-        call_loudness=TALK_LOUDNESS * rng.uniform(0.8, 1.3) if rng.random() < 0.35 else rng.uniform(0.5, 1),
-        groan_loudness=rng.uniform(0.7, 1.7) * (rng.random() < 0.7),
-        remarks_a_minute=rng.uniform(2, 14),
     )
 
 

@@ -1,153 +1,105 @@
 """The sort after a hand: Nertz piles are counted, and the lake is dealt out to its owners, who count it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import heapq
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from nertz_datasets.film.staging.lake import LakePiles
-from nertz_datasets.film.staging.moment import Loose, PileId, PileKind
+from nertz_datasets.film.staging.moment import PileId, PileKind
 from nertz_datasets.film.staging.motion import TablePose, scatter
 from nertz_datasets.film.staging.seat import StagedSeat
 from nertz_datasets.film.staging.setting import SortStyle
-from nertz_datasets.film.staging.tabletop import CARRYING_SHARE, Piece, PieceSpot, Tabletop
+from nertz_datasets.film.staging.tabletop import CARRYING_SHARE, Goals, Piece, Tabletop
 
 _TAKE_SECONDS = 1.0
 _SORT_SECONDS = (0.7, 1.2)
 _COUNT_SECONDS = (0.35, 0.6)
 
 
-class SeatCount(NamedTuple):
-    """What one seat counted. `heap` is where its lake cards were dealt."""
-
-    seat: int
-    lake: int
-    nertz_left: int
-    heap: complex
-
-
 class SortRecord(NamedTuple):
-    sort: SortStyle
+    """For each seat: how many lake cards and Nertz cards it counted, and where its lake cards were dealt."""
+
+    style: SortStyle
     start: float
     end: float
-    seats: tuple[SeatCount, ...]
+    lake: list[int]
+    nertz_left: list[int]
+    heaps: list[complex]
 
 
-@dataclass(eq=False)
-class _Sorter:
-    """A seat that is dealing out the lake. `clock` is when it is next free."""
-
-    seat: StagedSeat
-    clock: float
-    seconds_a_card: float
-
-
-class Sorting:
+def sort_cards(
+    table: Tabletop, seats: Sequence[StagedSeat], lake: LakePiles, late: Sequence[Goals], style: SortStyle
+) -> SortRecord:
     """`late` has, for each play that came down too late to count, where its cards came from."""
+    start = table.clock
+    for homes in reversed(late):
+        hand = seats[next(iter(homes)).owner].crew.for_row[-1]
+        table.take(hand, {piece: table.over(home) for piece, home in homes.items()}, _TAKE_SECONDS)
+    sorters = [_Sorter(seat, face_up=style is SortStyle.FACE_UP) for seat in seats]
+    left = [sorter.count_nertz() for sorter in table.at_once(sorters, within=(0, 2))]
+    heaps = [lake.set_aside(seat.mat) for seat in seats]
+    piles = [place for place in table.places() if place.kind in (PileKind.LAKE, PileKind.DEAD_PILES)]
+    # Cards are staged in the order in which they land, whoever deals them, to keep each heap in order.
+    table.clock = max([table.clock, *heapq.merge(*(sorter.deal_out(piles, heaps) for sorter in sorters))])
+    counts = [sorter.count_heap() for sorter in table.at_once(sorters, within=(0.3, 1.5))]
+    return SortRecord(style, start, table.clock, counts, left, [heap.at for heap in heaps])
 
-    def __init__(
-        self,
-        table: Tabletop,
-        seats: Sequence[StagedSeat],
-        lake: LakePiles,
-        sort: SortStyle,
-        late: Sequence[Mapping[Piece, PieceSpot]],
-        rng: np.random.Generator,
-    ) -> None:
-        self._table, self._seats, self._lake, self._sort, self._rng = table, seats, lake, sort, rng
-        self._late, self._face_up = late, sort is SortStyle.FACE_UP
 
-    def perform(self, start: float) -> SortRecord:
-        t = start
-        for homes in reversed(self._late):
-            seat = self._seats[next(iter(homes)).owner]
-            t = self._carry(seat, {piece: self._table.over(home) for piece, home in homes.items()}, t, _TAKE_SECONDS)
-        left = [len(seat.pile(PileKind.NERTZ)) for seat in self._seats]
-        sorters = [
-            _Sorter(seat, self._count_nertz(seat, t + self._rng.uniform(0, 2)), self._rng.uniform(*_SORT_SECONDS))
-            for seat in self._seats
-        ]
-        heaps = [self._lake.set_aside(seat.mat) for seat in self._seats]
-        t = self._deal_out(sorters, heaps)
-        counts = tuple(
-            SeatCount(
-                seat.number, len(seat.pile(PileKind.LOOSE, Loose.SORTED)), left[seat.number], heaps[seat.number].at
-            )
-            for seat in self._seats
-        )
-        end = max(self._count_heap(seat, t + self._rng.uniform(0.3, 1.5)) for seat in self._seats)
-        return SortRecord(self._sort, start, end, counts)
+class _Sorter:
+    """One seat's part in the sort."""
 
-    def _count_nertz(self, seat: StagedSeat, t: float) -> float:
+    def __init__(self, seat: StagedSeat, face_up: bool) -> None:
+        self._seat, self._table, self._face_up = seat, seat.table, face_up
+
+    def count_nertz(self) -> int:
+        seat, table = self._seat, self._table
         if seat.crew.holds_stream and (stream := seat.pile(PileKind.STREAM)):
-            place = PileId(PileKind.STREAM, seat.number)
-            down = {piece: seat.on_mat(place, seat.mat.stream, face_up=False, mess=1) for piece in stream}
-            t = self._carry(seat, down, t, _TAKE_SECONDS)
-        at = seat.mat.frame.place(TablePose(seat.mat.nertz))
-        return self._count(
-            seat, seat.pile(PileKind.NERTZ), PileId(PileKind.LOOSE, seat.number, Loose.NERTZ_COUNTED), at, t
-        )
+            down = seat.face_down(stream, PileKind.STREAM, seat.mat.stream, mess=1)
+            table.take(seat.crew.for_row[-1], down, _TAKE_SECONDS)
+        if pieces := seat.pile(PileKind.NERTZ):
+            self._count(pieces, PileKind.NERTZ_COUNTED, seat.mat.frame.place(TablePose(seat.mat.nertz)))
+        self._free_at, self._pace = table.clock, table.rng.uniform(*_SORT_SECONDS)
+        return len(pieces)
 
-    def _count_heap(self, seat: StagedSeat, t: float) -> float:
-        pieces = seat.pile(PileKind.LOOSE, Loose.SORTED)
-        place = PileId(PileKind.LOOSE, seat.number, Loose.LAKE_COUNTED)
-        return self._count(seat, pieces, place, self._table.spot(pieces[0]).pose, t) if pieces else t
-
-    def _count(self, seat: StagedSeat, pieces: Sequence[Piece], place: PileId, at: TablePose, t: float) -> float:
-        """Pick a pile up, and lay it down again card by card."""
-        if not pieces:
-            return t
-        t = self._pick_up(seat, pieces, t)
-        seconds = self._rng.uniform(*_COUNT_SECONDS)
-        for piece in reversed(pieces):
-            t = self._carry(seat, {piece: self._dropped(place, at)}, t, seconds)
-        return t
-
-    def _deal_out(self, sorters: Sequence[_Sorter], heaps: Sequence[TablePose]) -> float:
-        """Deal the lake out, all seats at once. Cards are staged in order of landing, to keep each heap in order."""
-        piles = [
-            place
-            for place in self._table.places()
-            if place.kind is PileKind.LAKE or (place.kind, place.number) == (PileKind.LOOSE, Loose.DEAD_PILES)
-        ]
-        cards = {sorter: self._cards_for(sorter, piles) for sorter in sorters}
-        held = {sorter: piece for sorter in sorters if (piece := next(cards[sorter], None))}
-        while held:
-            sorter = min(held, key=lambda one: one.clock + one.seconds_a_card)
-            card = held.pop(sorter)
-            spot = self._dropped(PileId(PileKind.LOOSE, card.owner, Loose.SORTED), heaps[card.owner])
-            sorter.clock = self._carry(sorter.seat, {card: spot}, sorter.clock, sorter.seconds_a_card)
-            if following := next(cards[sorter], None):
-                held[sorter] = following
-        return max(sorter.clock for sorter in sorters)
-
-    def _cards_for(self, sorter: _Sorter, piles: list[PileId]) -> Iterator[Piece]:
-        """Take the nearest of the piles that are left, and give its cards from the top, until there are no piles."""
-        table, seat = self._table, sorter.seat
+    def deal_out(self, piles: list[PileId], heaps: Sequence[TablePose]) -> Iterator[float]:
+        """Take the nearest of the shared `piles` until none is left. Yields when each card will land, then lays it."""
+        table = self._table
+        table.clock = self._free_at
         while piles:
-            place = min(piles, key=lambda place: abs(table.spot(table.pile(place)[0]).pose.at - seat.mat.frame.at))
-            piles.remove(place)
+            piles.remove(place := min(piles, key=self._seat.distance))
             pieces = table.pile(place)
             if not self._face_up and table.spot(pieces[0]).face_up:
                 pieces.reverse()
-            sorter.clock = self._pick_up(seat, pieces, sorter.clock)
-            yield from reversed(pieces)
+            self._pick_up(pieces)
+            for piece in reversed(pieces):
+                start = table.clock
+                yield start + self._pace
+                table.clock = start  # Other seats have dealt meanwhile.
+                self._drop(piece, PileId(PileKind.SORTED, piece.owner), heaps[piece.owner], self._pace)
 
-    def _pick_up(self, seat: StagedSeat, pieces: Sequence[Piece], t: float) -> float:
-        hand = seat.crew.spare
-        place = PileId(PileKind.LOOSE, seat.number, Loose.IN_HAND)
-        to = {piece: seat.in_palm(place, hand, face_up=self._face_up) for piece in pieces}
-        if self._table.spot(pieces[0]).hand is hand:
-            for piece, spot in to.items():
-                self._table.move(piece, t, t + _TAKE_SECONDS / 2, spot)
-            return t + _TAKE_SECONDS
-        self._table.carry(hand, to, t + _TAKE_SECONDS * CARRYING_SHARE, t + _TAKE_SECONDS)
-        hand.withdraw()
-        return hand.free_at
+    def count_heap(self) -> int:
+        if pieces := self._seat.pile(PileKind.SORTED):
+            self._count(pieces, PileKind.LAKE_COUNTED, self._table.spot(pieces[0]).pose)
+        return len(pieces)
 
-    def _dropped(self, place: PileId, at: TablePose) -> PieceSpot:
-        return self._table.on_top(place, at.place(scatter(self._rng, 5, 0.15)), face_up=self._face_up)
+    def _count(self, pieces: Sequence[Piece], kind: PileKind, at: TablePose) -> None:
+        """Pick a pile up, and lay it down again card by card."""
+        self._pick_up(pieces)
+        seconds = self._table.rng.uniform(*_COUNT_SECONDS)
+        for piece in reversed(pieces):
+            self._drop(piece, PileId(kind, self._seat.number), at, seconds)
 
-    def _carry(self, seat: StagedSeat, to: dict[Piece, PieceSpot], t: float, seconds: float) -> float:
-        return self._table.reach_and_carry(seat.crew.for_row[-1], to, t, seconds)
+    def _pick_up(self, pieces: Sequence[Piece]) -> None:
+        table, hand, t = self._table, self._seat.crew.spare, self._table.clock
+        to = {piece: self._seat.in_palm(PileKind.IN_HAND, hand, face_up=self._face_up) for piece in pieces}
+        if table.spot(pieces[0]).hand is hand:
+            table.move(to, t, t + _TAKE_SECONDS / 2)
+            table.clock += _TAKE_SECONDS
+        else:
+            table.carry(hand, to, t + _TAKE_SECONDS * CARRYING_SHARE, t + _TAKE_SECONDS)
+            hand.withdraw()
+            table.clock = hand.free_at
+
+    def _drop(self, piece: Piece, place: PileId, at: TablePose, seconds: float) -> None:
+        spot = self._table.on_top(place, at.place(scatter(self._table.rng, 5, 0.15)), face_up=self._face_up)
+        self._table.take(self._seat.crew.for_row[-1], {piece: spot}, seconds)

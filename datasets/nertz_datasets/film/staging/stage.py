@@ -1,146 +1,112 @@
-"""A staged game, which can be asked where everything is at any time."""
+"""A whole game, with its deals, hands and sorts, which can be asked where everything is at any time."""
 
-from __future__ import annotations
+from collections.abc import Mapping, Sequence
+from typing import Self
 
-import math
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
-from typing import NamedTuple
+import numpy as np
 
 from nertz_datasets.bots import BotHand
-from nertz_datasets.film.staging.layout import TablePlan
-from nertz_datasets.film.staging.moment import Arm, PileId, PileKind, PlacedCard, StagedMoment, UpperBody
-from nertz_datasets.film.staging.motion import TablePose, Trajectory
-from nertz_datasets.film.staging.people import Player, PlayerHand
-from nertz_datasets.film.staging.sorting import SortRecord
-from nertz_datasets.film.staging.spreading import StagedSpread
-from nertz_datasets.film.staging.tabletop import Piece, PieceSpot
-from nertz_datasets.film.staging.voices import Shout
-from nertz_engine import Rules
+from nertz_datasets.film.staging import between_hands
+from nertz_datasets.film.staging.animation import HandAnimator
+from nertz_datasets.film.staging.history import CardHistory
+from nertz_datasets.film.staging.lake import LakePiles
+from nertz_datasets.film.staging.layout import lay_out
+from nertz_datasets.film.staging.moment import Arm, PileKind, StagedMoment
+from nertz_datasets.film.staging.seat import StagedSeat
+from nertz_datasets.film.staging.setting import SortStyle, StageSetting
+from nertz_datasets.film.staging.sorting import SortRecord, sort_cards
+from nertz_datasets.film.staging.spreading import StagedSpread, spread_cards
+from nertz_datasets.film.staging.tabletop import Tabletop
+from nertz_datasets.film.staging.voices import shouts_in, talk
+from nertz_engine import NNA, InputError, Rules
 
-_Holder = PileId | PlayerHand
+_LONG_BEFORE = -60.0
+"""The time of a first deal that is over before the film starts."""
 _SHOUT_SECONDS = 0.5
-_NECK_MM = 50.0
-_HEAD_LEAD = 1.22
-"""A head goes this many times as far as the shoulders when its owner leans."""
-
-
-class _Still(NamedTuple):
-    """Where the cards are, from one start or stop of a card until the next."""
-
-    piles: Mapping[PileId, tuple[PlacedCard, ...]]
-    held: Mapping[PlayerHand, tuple[PlacedCard, ...]]
-    moving: tuple[Piece, ...]
-
-
-class Cast(NamedTuple):
-    """The table, the people, and every move of every card."""
-
-    layout: TablePlan
-    players: Sequence[Player]
-    trajectories: Mapping[Piece, Trajectory[PieceSpot]]
-
-
-class AfterHands(NamedTuple):
-    """`sorts` has one entry for each hand, or none at a table that does not sort. `spreads` follow the last hand."""
-
-    sorts: Sequence[SortRecord]
-    spreads: Sequence[StagedSpread]
-    lay_out: Callable[[Mapping[int, Sequence[PileKind]]], StagedGame]
-    """Gives the game, gone on until some seats have laid out their Nertz piles or their lake cards."""
 
 
 class StagedGame:
-    """A game's cards, people and voices through time.
+    """Hands that the bots played under those rules, one after another, as cards, people and voices through time.
 
     Times are seconds on the film's clock, which runs from 0 to `seconds`. `hands` are set to that clock too.
+    `sorts` has one entry for each hand, or none at a table that does not sort. `spreads` follow the last hand.
     """
 
-    def __init__(
-        self,
-        rules: Rules,
-        hands: Sequence[BotHand],
-        cast: Cast,
-        shouts: Sequence[Shout],
-        after: AfterHands,
-        seconds: float,
-    ) -> None:
-        self.rules, self.hands, self.shouts, self.seconds = rules, hands, shouts, seconds
-        self.layout, self._players, self._trajectories = cast
-        self.sorts, self.spreads, self.lay_out = after
-        self._changes, self._stills = _stills(self._trajectories)
+    def __init__(self, hands: Sequence[BotHand], rules: Rules, setting: StageSetting) -> None:
+        if not hands or any(len(hand.record.deals) != len(setting.seats) for hand in hands):
+            raise InputError(f"The setting has {len(setting.seats)} seats: give it one or more hands with that many.")
+        self.rules, self._setting = rules, setting
+        self._rng = rng = np.random.default_rng(setting.seed)
+        self.layout = lay_out(setting, rules.columns, rng)
+        slowest = max(habits.deal_delay_seconds for habits in setting.seats)
+        self._table = table = Tabletop(0.5 if setting.first_deal_filmed else _LONG_BEFORE - slowest, rng)
+        self._seats = [StagedSeat(n, mat, setting.seats[n], table) for n, mat in enumerate(self.layout.mats)]
+        self._players = [player for seat in self._seats for player in seat.crew.players]
+        for seat in self._seats:
+            between_hands.unpack(seat)
+        self.hands: list[BotHand] = []
+        self.sorts: list[SortRecord] = []
+        self.spreads: list[StagedSpread] = []
+        for hand in hands:
+            self._play(hand)
+        self._finish()
+        self.shouts = [shout for hand in self.hands for shout in shouts_in(hand, setting, rng)]
+        if setting.remarks_a_minute:
+            self.shouts += talk(0, table.clock, 60 / setting.remarks_a_minute, len(self._seats), rng)
+        self.shouts.sort()
 
-    @property
-    def changes(self) -> Sequence[float]:
-        """The times at which a card starts or stops moving."""
-        return self._changes[bisect_right(self._changes, 0) :]
+    def lay_out(self, asked: Mapping[int, Sequence[PileKind]]) -> Self:
+        """Lengthen the game, until some seats have laid out their Nertz piles or their lake cards."""
+        if not self.sorts:
+            self._sort(after_seconds=1)
+        for number in self._table.at_once(asked, within=(1, 3)):
+            self.spreads += (spread_cards(self._seats[number], kind) for kind in asked[number])
+        self._table.clock += 1
+        self._finish()
+        return self
 
     def at(self, t: float) -> StagedMoment:
-        still = self._stills[bisect_right(self._changes, t) - 1]
-        moving = sorted((self._moving(piece, t) for piece in still.moving), key=_layer)
+        piles, held, moving = self._cards.at(t)
         arms, bodies = [], []
         for number, player in enumerate(self._players):
-            left, right = (hand.pose(t) for hand in player.hands)
-            lean = player.lean(t, (left.at, right.at))
-            for hand, pose in zip(player.hands, (left, right), strict=True):
-                holds = still.held.get(hand, ())
-                arms.append(Arm(player.seat, number, hand.is_left, pose, hand.shoulder + lean, holds))
-            head = player.chair.point(-_NECK_MM * 1j) + lean * _HEAD_LEAD
-            shoulders = TablePose(player.chair.at + lean, player.chair.angle)
-            bodies.append(UpperBody(player.seat, number, shoulders, head, player.chair.at))
-        return StagedMoment(still.piles, moving, arms, bodies)
+            poses = [hand.pose(t) for hand in player.hands]
+            lean = player.lean(t, poses)
+            bodies.append(player.body(number, lean))
+            for hand, pose in zip(player.hands, poses, strict=True):
+                arms.append(Arm(player.seat, number, hand.is_left, pose, hand.shoulder + lean, held.get(hand, ())))
+        return StagedMoment(piles, moving, arms, bodies)
 
     def loudness(self, t: float) -> float:
         """The loudness of the loudest voice at that time, as `Shout` measures it."""
         return max((shout.loudness for shout in self.shouts if 0 <= t - shout.t < _SHOUT_SECONDS), default=0.0)
 
-    def _moving(self, piece: Piece, t: float) -> PlacedCard:
-        before, after, share = self._trajectories[piece].at(t)
-        pose = before.on_table(t).towards(after.on_table(t), share)
-        breadth = 1.0 if before.face_up == after.face_up else abs(math.cos(share * math.pi))
-        face_up = before.face_up if share < 0.5 else after.face_up
-        return PlacedCard(*piece, after.place, pose, face_up, after.layer, breadth)
+    def _play(self, hand: BotHand) -> None:
+        table, seats, setting, rng = self._table, self._seats, self._setting, self._rng
+        if self.hands:
+            between_hands.gather(table, seats)
+        for deal in table.at_once(hand.record.deals, within=(0, 1)):
+            between_hands.deal(seats[deal.seat], deal, river_first=self.rules.name == NNA.name)
+        dealt = max(0, table.clock)
+        hand = hand.retimed(dealt, go=dealt + rng.uniform(1.2, 2.2))
+        self.hands.append(hand)
+        self._lake = LakePiles(self.layout, rng, piles_touch=setting.piles_touch)
+        homes = HandAnimator(table, seats, self._lake, setting.dead_piles).perform(hand)
+        self._late = [homes[play] for play in hand.uncounted(self.rules)]
+        table.clock = hand.end + rng.uniform(3.5, 5)
+        if setting.sort:
+            self._sort(after_seconds=-rng.uniform(0, 2))
 
+    def _sort(self, after_seconds: float) -> None:
+        style = self._setting.sort or SortStyle.FACE_DOWN
+        self._table.clock += after_seconds
+        self.sorts.append(sort_cards(self._table, self._seats, self._lake, self._late, style))
+        self._table.clock += self._rng.uniform(2, 4)
 
-def _stills(trajectories: Mapping[Piece, Trajectory[PieceSpot]]) -> tuple[list[float], list[_Still]]:
-    """Sort every card's moves into one history, so that a query need not visit the cards that lie still."""
-    steps: list[tuple[float, Piece, PieceSpot | None]] = []
-    for piece, trajectory in trajectories.items():
-        for segment in trajectory.segments:
-            steps += [(segment.start, piece, None), (segment.end, piece, segment.to)]
-    steps.sort(key=lambda step: step[0])
-
-    holder_of: dict[Piece, _Holder] = {}
-    contents: defaultdict[_Holder, dict[Piece, PlacedCard]] = defaultdict(dict)
-    piles: dict[PileId, tuple[PlacedCard, ...]] = {}
-    held: dict[PlayerHand, tuple[PlacedCard, ...]] = {}
-    moving: dict[Piece, None] = {}  # Unlike a set, this keeps its order from run to run.
-    times, stills = [], []
-    for t, together in groupby(steps, key=lambda step: step[0]):
-        touched: dict[_Holder, None] = {}
-        for _, piece, spot in together:
-            if spot:
-                holder = holder_of[piece] = spot.hand or spot.place
-                contents[holder][piece] = PlacedCard(*piece, spot.place, spot.pose, spot.face_up, spot.layer)
-                touched[holder] = None
-                del moving[piece]
-            else:
-                if piece in holder_of:
-                    del contents[holder_of[piece]][piece]
-                    touched[holder_of[piece]] = None
-                moving[piece] = None
-        for holder in touched:
-            cards = tuple(sorted(contents[holder].values(), key=_layer))
-            if isinstance(holder, PlayerHand):
-                held = held | {holder: cards}
-            else:
-                piles = {place: pile for place, pile in (piles | {holder: cards}).items() if pile}
-        times.append(t)
-        stills.append(_Still(piles, held, tuple(moving)))
-    return times, stills
-
-
-def _layer(card: PlacedCard) -> float:
-    return card.layer
+    def _finish(self) -> None:
+        for player in self._players:
+            for hand in player.hands:
+                hand.withdraw()
+        self._cards = CardHistory(self._table.trajectories)
+        self.seconds = round(self._table.clock, 1)
+        self.changes = [t for t in self._cards.times if t > 0]
+        """The times at which a card starts or stops moving."""

@@ -1,15 +1,18 @@
 """The cards while a game is being staged: where each one is, and every move that took it there."""
 
-import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from nertz_datasets.film.staging.moment import PileId, PileKind
 from nertz_datasets.film.staging.motion import TablePose, Trajectory
 from nertz_datasets.film.staging.people import PlayerHand
 from nertz_engine import Card
+
+T = TypeVar("T")
 
 _LIFT_SECONDS = 0.14
 _LAY_SECONDS = 0.2
@@ -36,9 +39,18 @@ class PieceSpot(NamedTuple):
     def on_table(self, t: float) -> TablePose:
         return self.hand.pose(t).place(self.pose) if self.hand else self.pose
 
+    def shifted(self, by: complex, turn: float = 0.0) -> "PieceSpot":
+        return self._replace(pose=TablePose(self.pose.at + by, self.pose.angle + turn))
+
+
+Goals = dict[Piece, PieceSpot]
+
 
 class Tabletop:
-    def __init__(self) -> None:
+    """Plays have their own times. Whatever else is staged begins at `clock`, and runs it on."""
+
+    def __init__(self, clock: float, rng: np.random.Generator) -> None:
+        self.clock, self.rng = clock, rng
         self.trajectories: dict[Piece, Trajectory[PieceSpot]] = {}
         self._piles: defaultdict[PileId, list[Piece]] = defaultdict(list)
         self._layers = 0
@@ -53,8 +65,8 @@ class Tabletop:
     def places(self) -> list[PileId]:
         return [place for place, pieces in self._piles.items() if pieces]
 
-    def free_at(self, pieces: Sequence[Piece]) -> float:
-        return max((self.trajectories[piece].free_at for piece in pieces), default=-math.inf)
+    def free_at(self, pieces: Iterable[Piece]) -> float:
+        return max(self.trajectories[piece].free_at for piece in pieces)
 
     def on_top(self, place: PileId, pose: TablePose, *, face_up: bool, hand: PlayerHand | None = None) -> PieceSpot:
         """A spot that lies over every one given out before it."""
@@ -65,32 +77,42 @@ class Tabletop:
         """The same spot, but over every other."""
         return self.on_top(spot.place, spot.pose, face_up=spot.face_up, hand=spot.hand)
 
-    def move(self, piece: Piece, start: float, end: float, to: PieceSpot) -> None:
-        """Move a piece. One that is new to the table is taken to have lain at this spot all along."""
-        if piece in self.trajectories:
-            self._piles[self.spot(piece).place].remove(piece)
-            self.trajectories[piece].add(start, end, to)
-        else:
-            self.trajectories[piece] = Trajectory(to)
-        self._piles[to.place].append(piece)
+    def move(self, to: Goals, start: float, end: float) -> None:
+        """A piece that is new to the table is taken to have lain at its spot all along."""
+        for piece, spot in to.items():
+            if piece in self.trajectories:
+                self._piles[self.spot(piece).place].remove(piece)
+                self.trajectories[piece].add(start, end, spot)
+            else:
+                self.trajectories[piece] = Trajectory(spot)
+            self._piles[spot.place].append(piece)
 
     def push(self, pieces: Sequence[Piece], start: float, end: float, by: complex) -> None:
-        for piece in pieces:
-            spot = self.spot(piece)
-            self.move(piece, start, end, spot._replace(pose=TablePose(spot.pose.at + by, spot.pose.angle)))
+        self.move({piece: self.spot(piece).shifted(by) for piece in pieces}, start, end)
 
-    def carry(self, hand: PlayerHand, to: dict[Piece, PieceSpot], lifted: float, landed: float) -> None:
+    def carry(self, hand: PlayerHand, to: Goals, lifted: float, landed: float) -> None:
         """Take pieces to their spots, picking them up pile by pile if they are in several."""
         runs = [list(run) for _, run in groupby(to, key=lambda piece: self.spot(piece).place)]
         pace = (landed - lifted) / (len(runs) + 0.5)
         for number, run in enumerate(runs):
             self._lift(hand, run, lifted + number * pace, min(pace / 2, _LIFT_SECONDS))
-        self._lay(hand, to, landed)
+        start = hand.free_at
+        hand.go(start, landed, hand.grip(list(to.values())[-1].on_table(landed).at))
+        self.move(to, landed - min(_LAY_SECONDS, (landed - start) * 0.6), landed)
 
-    def reach_and_carry(self, hand: PlayerHand, to: dict[Piece, PieceSpot], t: float, seconds: float) -> float:
-        """Start to reach at `t`, and have the pieces down `seconds` later. Returns that time."""
-        self.carry(hand, to, t + seconds * (1 - CARRYING_SHARE), t + seconds)
-        return t + seconds
+    def take(self, hand: PlayerHand, to: Goals, seconds: float) -> None:
+        """Start to reach for pieces now, and have them down `seconds` later."""
+        self.carry(hand, to, self.clock + seconds * (1 - CARRYING_SHARE), self.clock + seconds)
+        self.clock += seconds
+
+    def at_once(self, seats: Iterable[T], within: tuple[float, float]) -> Iterator[T]:
+        """Give each seat with the clock set back to some seconds from now, and leave it at when the last is done."""
+        start = end = self.clock
+        for seat in seats:
+            self.clock = start + self.rng.uniform(*within)
+            yield seat
+            end = max(end, self.clock)
+        self.clock = end
 
     def _lift(self, hand: PlayerHand, pieces: Sequence[Piece], t: float, seconds: float) -> None:
         """Reach for pieces and take hold of them at `t`, squaring them up a little."""
@@ -101,10 +123,4 @@ class Tabletop:
             spot = self.spot(piece)
             pose = grasp.local(spot.on_table(t).towards(top, 0.4))
             held = self.on_top(PileId(PileKind.LOOSE, piece.owner), pose, face_up=spot.face_up, hand=hand)
-            self.move(piece, t, t + seconds, held)
-
-    def _lay(self, hand: PlayerHand, to: dict[Piece, PieceSpot], by: float) -> None:
-        start = hand.free_at
-        hand.go(start, by, hand.grip(list(to.values())[-1].on_table(by).at))
-        for piece, spot in to.items():
-            self.move(piece, by - min(_LAY_SECONDS, (by - start) * 0.6), by, spot)
+            self.move({piece: held}, t, t + seconds)

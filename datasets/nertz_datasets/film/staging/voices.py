@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nertz_datasets.bots import Act, BotHand
+from nertz_datasets.film.staging.motion import now_and_then
 from nertz_datasets.film.staging.setting import TALK_LOUDNESS, StageSetting
 
 _SECONDS_BETWEEN_CRIES = 70
@@ -43,7 +44,3 @@ def shouts_in(hand: BotHand, setting: StageSetting, rng: np.random.Generator) ->
 def talk(start: float, end: float, seconds_apart: float, seats: int, rng: np.random.Generator) -> Iterator[Shout]:
     for t in now_and_then(start, end, seconds_apart, rng):
         yield Shout(t, int(rng.integers(seats)), says_nertz=False, loudness=TALK_LOUDNESS * rng.uniform(0.7, 1.6))
-
-
-def now_and_then(start: float, end: float, seconds_apart: float, rng: np.random.Generator) -> list[float]:
-    return sorted(rng.uniform(start, end, rng.poisson((end - start) / seconds_apart)).tolist())
