@@ -36,8 +36,9 @@ def any_light(rng: np.random.Generator, size: tuple[int, int]) -> tuple[Image, I
     return cv2.resize(gain.astype(np.float32), size), cv2.resize(np.dstack([glare] * 3).astype(np.uint8), size)
 
 
-def _lit(picture: Image, light: tuple[Image, Image]) -> Image:
-    return cv2.add(cv2.multiply(picture, light[0], dtype=cv2.CV_8U), light[1])
+def _compressed(picture: Image, quality: int) -> Image:
+    _, packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
 
 
 def _smeared(picture: Image, motion: tuple[float, float]) -> Image:
@@ -55,13 +56,13 @@ def streamed(picture: Image, rng: np.random.Generator) -> Image:
     fewer = (np.array([width, height]) * rng.uniform((0.5, 0.7), 1)[:: rng.choice([1, -1])]).astype(int).tolist()
     cast = np.exp(rng.normal(0, 0.08, 3) + np.array([-1, -0.4, 0.3]) * rng.exponential(0.12)) * rng.uniform(0.85, 1.3)
     small = cv2.transform(cv2.resize(picture, fewer, interpolation=cv2.INTER_AREA), np.diag(cast))
-    _, packed = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 90))])
-    return cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), (width, height))
+    return cv2.resize(_compressed(small, int(rng.integers(40, 90))), (width, height))
 
 
 def photographed(picture: Image, rng: np.random.Generator) -> Image:
     """The picture as seen through a random lens, sensor and codec."""
-    picture = _lit(picture, any_light(rng, (picture.shape[1], picture.shape[0])))
+    gain, glare = any_light(rng, (picture.shape[1], picture.shape[0]))
+    picture = cv2.add(cv2.multiply(picture, gain, dtype=cv2.CV_8U), glare)
     picture = cv2.GaussianBlur(picture, (0, 0), 0.3 + min(rng.exponential(0.35), 1.3))
     if rng.random() < 0.08:
         picture = _smeared(picture, (rng.normal(0, 2), rng.normal(0, 2)))
@@ -75,5 +76,4 @@ def photographed(picture: Image, rng: np.random.Generator) -> Image:
     grain = np.frombuffer(rng.bytes(picture.size), np.uint8).reshape(picture.shape)
     strength = min(rng.exponential(0.03), 0.12)
     picture = cv2.addWeighted(picture, 1, grain, strength, -127 * strength)
-    _, packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 96))])
-    return np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+    return _compressed(picture, int(rng.integers(35, 96)))

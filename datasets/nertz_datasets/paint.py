@@ -5,11 +5,13 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Image = NDArray[Any]
 Points = NDArray[Any]
 Colour = tuple[float, float, float]
+Stamp = tuple[tuple[slice, slice], Image]
+"""Where a sprite landed: a window of the picture, and the sprite's alpha within it."""
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
@@ -21,14 +23,6 @@ class Shadow:
     offset: tuple[float, float]
     softness: float
     darkness: float
-
-
-@dataclass(frozen=True)
-class Stamp:
-    """Where a sprite landed: a window of the picture, and the sprite's alpha within it."""
-
-    window: tuple[slice, slice]
-    alpha: Image
 
 
 def sprite_of(colour: Image, alpha: Image) -> Image:
@@ -50,6 +44,11 @@ def project(points: Points, homography: Points) -> Points:
     return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(-1, 1, 2), homography).reshape(-1, 2)
 
 
+def in_picture(points: ArrayLike, view: Points) -> Points:
+    """`project`, for points that are complex numbers."""
+    return project(np.asarray(points, complex).reshape(-1, 1).view(float), view)
+
+
 def paste(picture: Image, sprite: Image, quad: Points, shadow: Shadow | None = None) -> Stamp | None:
     """Paint `sprite` with its corners at `quad` (4, 2). Returns None if it falls outside the picture."""
     reach = 2 + (max(map(abs, shadow.offset)) + shadow.softness if shadow else 0)
@@ -68,7 +67,7 @@ def paste(picture: Image, sprite: Image, quad: Points, shadow: Shadow | None = N
     window = np.s_[top:bottom, left:right]
     behind = cv2.multiply(picture[window], cv2.cvtColor(clear, cv2.COLOR_GRAY2BGR), scale=1 / 255)
     picture[window] = cv2.add(behind, cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR))
-    return Stamp(window, alpha)
+    return window, alpha
 
 
 def ink(picture: Image, mask: Image, centre: tuple[float, float], size: tuple[float, float], colour: Colour) -> None:

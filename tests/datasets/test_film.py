@@ -108,7 +108,9 @@ def test_a_film_needs_a_folder_to_go_in(stage, tmp_path):
         film(tmp_path / "nowhere" / "game.mp4", stage, TINY, Art())
 
 
-@pytest.mark.parametrize("wrong", [{"size": (641, 360)}, {"fps": 0}, {"px_per_mm": 0}, {"tilt_degrees": 80}])
+@pytest.mark.parametrize(
+    "wrong", [{"size": (641, 360)}, {"fps": 0}, {"px_per_mm": 0}, {"tilt_degrees": 80}, {"tilt_degrees": np.nan}]
+)
 def test_an_impossible_look_is_refused(wrong):
     with pytest.raises(InputError):
         FilmLook(**wrong)

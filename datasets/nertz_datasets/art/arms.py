@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from nertz_datasets.art.patterns import weave
-from nertz_datasets.paint import Image, Points, any_colour, clouds, rectangle, sprite_of, to_bytes
+from nertz_datasets.art.patterns import draw_cloth
+from nertz_datasets.paint import Image, Points, clouds, rectangle, sprite_of, to_bytes
 
 ARM_MM = (200, 900)
 _HAND_LENGTH = 200
@@ -71,8 +71,7 @@ def _with_forearm(shading: Image, alpha: Image, rng: np.random.Generator) -> tup
 def _add_sleeve(colour: Image, alpha: Image, rng: np.random.Generator) -> None:
     cuff = int(rng.uniform(190, 480))
     size = ARM_MM[0], ARM_MM[1] - cuff
-    main = any_colour(rng) if rng.random() < 0.7 else (float(rng.uniform(15, 240)),) * 3
-    cloth = weave(rng, size, (main, any_colour(rng) if rng.random() < 0.3 else main), rng.uniform(8, 40))
+    cloth = draw_cloth(rng, size)
     alpha[cuff:] = cv2.dilate(alpha[cuff:], np.ones((1, int(rng.integers(5, 28))), np.uint8))
     roundness = 0.6 + 0.4 * cv2.blur(alpha[cuff:], (35, 1)) / 255
     colour[cuff:] = to_bytes(cloth * (roundness + rng.uniform(0.02, 0.12) * clouds(rng, size, (6, 36)))[..., None])

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from nertz_datasets.art.patterns import weave
-from nertz_datasets.paint import Image, any_colour, clouds, sprite_of, to_bytes
+from nertz_datasets.art.patterns import draw_cloth
+from nertz_datasets.paint import Image, clouds, sprite_of, to_bytes
 
 _HEAD_MM = (170, 200)
 _SHOULDERS_MM = (440, 380)
@@ -24,8 +24,7 @@ def draw_head(rng: np.random.Generator) -> Image:
 
 
 def draw_shoulders(rng: np.random.Generator) -> Image:
-    main = any_colour(rng) if rng.random() < 0.7 else (float(rng.uniform(15, 240)),) * 3
-    cloth = weave(rng, _SHOULDERS_MM, (main, any_colour(rng) if rng.random() < 0.3 else main), rng.uniform(8, 40))
+    cloth = draw_cloth(rng, _SHOULDERS_MM)
     folds = clouds(rng, _SHOULDERS_MM, (6, 24)) + 0.4 * clouds(rng, _SHOULDERS_MM, (50, 70))
     return _rounded(cloth * (1 + rng.uniform(0.02, 0.2) * folds)[..., None])
 

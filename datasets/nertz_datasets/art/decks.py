@@ -1,13 +1,12 @@
 """A deck as sprites: printed faces and a back, cut from one paper."""
 
-from collections.abc import Callable
+from functools import cache
 
 import cv2
 import numpy as np
 
-from nertz_datasets.art.faces import HEIGHT, WIDTH
+from nertz_datasets.art.faces import HEIGHT, WIDTH, Faces
 from nertz_datasets.paint import Image, any_colour, sprite_of
-from nertz_engine import Card
 
 _POKER_MM = (63.0, 88.0)
 _BRIDGE_MM = (57.0, 89.0)
@@ -16,31 +15,20 @@ _BRIDGE_MM = (57.0, 89.0)
 class Deck:
     """One deck's sprites. Faces are printed when first asked for, since a picture shows few of them."""
 
-    def __init__(
-        self, faces: Callable[[Card], Image], back: Image, rng: np.random.Generator, four_indices: bool
-    ) -> None:
+    def __init__(self, faces: Faces, back: Image, rng: np.random.Generator, four_indices: bool) -> None:
         self.size_mm = _BRIDGE_MM if rng.random() < 0.3 else _POKER_MM
-        self.four_indices = four_indices
-        self.print = faces
-        self._printed: dict[Card, Image] = {}
-        self._paper = any_colour(rng, 236, 252)
-        self._fading = rng.uniform(0, 0.14)
-        self._outline = _rounded(int(rng.integers(6, 13)))
-        self.back = self.cut(back)
+        self.four_indices, self.print = four_indices, faces
+        tint, fading = np.array(any_colour(rng, 236, 252)) / 255, rng.uniform(0, 0.14)
+        on_paper = np.column_stack([np.diag(tint * (1 - fading)), tint * 255 * fading])
+        outline = _rounded(int(rng.integers(6, 13)))
 
-    def face(self, card: Card) -> Image:
-        if card not in self._printed:
-            self._printed[card] = self.cut(self.print(card))
-        return self._printed[card]
+        def cut(print_on_white: Image) -> Image:
+            """Any BGR print as a card of this deck."""
+            sheet = cv2.resize(print_on_white, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+            return sprite_of(cv2.transform(sheet, on_paper), outline)
 
-    def cut(self, print_on_white: Image) -> Image:
-        """Any BGR print as a card of this deck."""
-        sheet = cv2.resize(print_on_white, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-        tint = np.array(self._paper) / 255
-        on_paper = cv2.transform(
-            sheet, np.column_stack([np.diag(tint * (1 - self._fading)), tint * 255 * self._fading])
-        )
-        return sprite_of(on_paper, self._outline)
+        self.cut, self.back = cut, cut(back)
+        self.face: Faces = cache(lambda card: cut(faces(card)))
 
 
 def _rounded(radius: int) -> Image:

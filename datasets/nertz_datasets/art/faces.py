@@ -8,10 +8,12 @@ import numpy as np
 
 from nertz_datasets.art.glyphs import Typeface, lettering
 from nertz_datasets.paint import Colour, Image, any_colour, clouds, ink
-from nertz_engine import Card, Suit
+from nertz_engine import DECK, Card, Suit
 
 WIDTH = 160
 HEIGHT = 224
+
+Faces = Callable[[Card], Image]
 
 _NUMBERS = ("2", "3", "4", "5", "6", "7", "8", "9", "10")
 ENGLISH = ("A", *_NUMBERS, "J", "Q", "K")
@@ -53,6 +55,17 @@ class PrintStyle:
     boxed: Colour | None
     eight_in_rows: bool
 
+    def colour(self, card: Card) -> Colour:
+        return self.red if card.is_red else self.black
+
+    def sign(self, card: Card) -> Image:
+        return self.signs[list(Suit).index(card.suit)]
+
+
+def card_rng(seed: int, card: Card) -> np.random.Generator:
+    """Each card has its own random numbers, so that it does not matter which is printed first."""
+    return np.random.default_rng([seed, DECK.index(card)])
+
 
 def any_style(
     rng: np.random.Generator, typeface: Typeface, signs: Sequence[Image], *, plain: bool = False
@@ -85,11 +98,9 @@ def any_style(
     )
 
 
-def print_face(card: Card, style: PrintStyle, court: Callable[[Card], Image], rng: np.random.Generator) -> Image:
+def print_face(card: Card, style: PrintStyle, court: Faces, rng: np.random.Generator) -> Image:
     """The face on white paper, as BGR. `court` supplies the picture for a jack, queen or king."""
     face = np.full((HEIGHT, WIDTH, 3), 255, np.uint8)
-    colour = style.red if card.is_red else style.black
-    sign = style.signs[list(Suit).index(card.suit)]
     left = round(WIDTH / 2 - style.field[0])
     top = round(HEIGHT / 2 - style.field[1])
     field = face[top:-top, left:-left]
@@ -97,16 +108,16 @@ def print_face(card: Card, style: PrintStyle, court: Callable[[Card], Image], rn
         field[:] = cv2.resize(court(card), field.shape[1::-1], interpolation=cv2.INTER_AREA)
     else:
         field[:] = style.boxed or 255
-        _print_pips(face, card, style, sign, colour, rng)
+        _print_pips(face, card, style, rng)
     if style.frame and (card.rank > 10 or style.boxed):
         cv2.rectangle(face, (left, top), (WIDTH - left, HEIGHT - top), style.frame)
     for _ in range(2):
-        _print_indices(face, style.ranks[card.rank - 1], style, sign, colour)
+        _print_indices(face, card, style)
         face[:] = face[::-1, ::-1].copy()
     return face
 
 
-def draw_court(rng: np.random.Generator, sign: Image, colour: Colour) -> Image:
+def draw_court(card: Card, style: PrintStyle, rng: np.random.Generator) -> Image:
     """A two-headed figure in a patterned robe, with its suit beside each head."""
     half = np.full((100, 120, 3), 255, np.uint8)
     palette = [(40, 40, 210), (50, 195, 235), (150, 70, 30), (25, 25, 25), (255, 255, 255), any_colour(rng)]
@@ -121,19 +132,11 @@ def draw_court(rng: np.random.Generator, sign: Image, colour: Colour) -> Image:
     head = int(rng.integers(62, 74))
     cv2.ellipse(half, (head + 4, 38), (21, 21), 0, 0, 360, palette[rng.integers(1, 4)], -1, cv2.LINE_AA)
     cv2.ellipse(half, (head, 36), (13, 18), 0, 0, 360, (225, 235, 255), -1, cv2.LINE_AA)
-    crown = [
-        (head - 14, 22),
-        (head - 22, 2),
-        (head - 7, 11),
-        (head, 1),
-        (head + 9, 11),
-        (head + 24, 2),
-        (head + 16, 22),
-    ]
-    cv2.fillPoly(half, [np.array(crown)], palette[rng.integers(2)], cv2.LINE_AA)
+    crown = np.array([(-14, 22), (-22, 2), (-7, 11), (0, 1), (9, 11), (24, 2), (16, 22)])
+    cv2.fillPoly(half, [crown], palette[rng.integers(2)], cv2.LINE_AA, offset=(head, 0))
     for x, y in ((-6, 32), (4, 32), (-1, 45)):
         cv2.line(half, (head + x - 2, y), (head + x + 2, y), palette[3], 1, cv2.LINE_AA)
-    ink(half, sign, (20, 22), (30, 35), colour)
+    ink(half, style.sign(card), (20, 22), (30, 35), style.colour(card))
     return np.concatenate([half, half[::-1, ::-1]])
 
 
@@ -158,10 +161,8 @@ def print_joker(rng: np.random.Generator, typeface: Typeface, figure: Image | No
     return face
 
 
-def _print_pips(
-    face: Image, card: Card, style: PrintStyle, sign: Image, colour: Colour, rng: np.random.Generator
-) -> None:
-    middle = WIDTH / 2, HEIGHT / 2
+def _print_pips(face: Image, card: Card, style: PrintStyle, rng: np.random.Generator) -> None:
+    middle, sign, colour = (WIDTH / 2, HEIGHT / 2), style.sign(card), style.colour(card)
     if card.rank == 1:
         grand = rng.random() < (0.8 if card.suit is list(Suit)[-1] else 0.2)
         width = style.field[0] * rng.uniform(1.0, 1.8) if grand else style.pip[0] * rng.uniform(1, 1.3)
@@ -171,9 +172,8 @@ def _print_pips(
         return
     reach = style.field[0] - style.pip[0] / 2 - 3, style.field[1] - style.pip[1] / 2 - 3
     for x, y in _EIGHT if card.rank == 8 and style.eight_in_rows else _PIPS[card.rank]:
-        ink(
-            face, sign[::-1] if y > 0 else sign, (middle[0] + x * reach[0], middle[1] + y * reach[1]), style.pip, colour
-        )
+        at = middle[0] + x * reach[0], middle[1] + y * reach[1]
+        ink(face, sign[::-1] if y > 0 else sign, at, style.pip, colour)
 
 
 def _engraved(sign: Image, rng: np.random.Generator) -> Image:
@@ -187,7 +187,8 @@ def _engraved(sign: Image, rng: np.random.Generator) -> Image:
     return sign
 
 
-def _print_indices(face: Image, rank: str, style: PrintStyle, sign: Image, colour: Colour) -> None:
+def _print_indices(face: Image, card: Card, style: PrintStyle) -> None:
+    rank, sign, colour = style.ranks[card.rank - 1], style.sign(card), style.colour(card)
     width, height = style.letter
     x, y = style.margin[0] + width / 2, style.margin[1] + height / 2
     stretch = {"10": 1.25, "1": 0.55, "J": 0.8}.get(rank, 1.0)

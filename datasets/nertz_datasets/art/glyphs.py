@@ -12,6 +12,7 @@ from PIL import ImageDraw, ImageFont
 from nertz_datasets.paint import UNIT_SQUARE, Image, Points
 
 _SIDE = 128
+_TURN = np.linspace(0, 2 * np.pi, 120)
 
 
 @dataclass(frozen=True)
@@ -54,18 +55,13 @@ def foreign_sign(rng: np.random.Generator) -> Image:
     return cv2.subtract(sign, cv2.erode(sign, np.ones((19, 19), np.uint8))) if rng.random() < 0.5 else sign
 
 
-def _turn() -> Points:
-    return np.linspace(0, 2 * np.pi, 120)
-
-
 def _circle(x: float, y: float, radius: float) -> Points:
-    return np.stack([x + radius * np.cos(_turn()), y + radius * np.sin(_turn())], 1)
+    return np.stack([x + radius * np.cos(_TURN), y + radius * np.sin(_TURN)], 1)
 
 
 def _heart(pointedness: float) -> Points:
-    turn = _turn()
-    x = np.sign(np.sin(turn)) * np.abs(np.sin(turn)) ** pointedness
-    y = -(13 * np.cos(turn) - 5 * np.cos(2 * turn) - 2 * np.cos(3 * turn) - np.cos(4 * turn))
+    x = np.sign(np.sin(_TURN)) * np.abs(np.sin(_TURN)) ** pointedness
+    y = -(13 * np.cos(_TURN) - 5 * np.cos(2 * _TURN) - 2 * np.cos(3 * _TURN) - np.cos(4 * _TURN))
     return np.stack([x, (y - y.min()) / np.ptp(y) * 2 - 1], 1)
 
 

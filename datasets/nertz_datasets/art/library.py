@@ -1,6 +1,6 @@
 """Choose art at random, from a folder or from the project's own drawing."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -11,13 +11,12 @@ import numpy as np
 from nertz_datasets.art import faces, novelties, patterns
 from nertz_datasets.art.arms import make_arm
 from nertz_datasets.art.bodies import draw_head, draw_shoulders
-from nertz_datasets.art.clutter import draw_clutter
+from nertz_datasets.art.clutter import draw_clutter, draw_lookalike
 from nertz_datasets.art.decks import Deck
 from nertz_datasets.art.glyphs import Typeface, foreign_sign, lettering, suit_signs
-from nertz_datasets.art.lookalikes import draw_lookalike
 from nertz_datasets.art.scans import Scans, load_bgra, without_outline
 from nertz_datasets.paint import Image, any_colour, sprite_of
-from nertz_engine import DECK, Card, InputError, Suit
+from nertz_engine import Card, InputError, Suit
 
 T = TypeVar("T")
 _PICTURES = {".jpeg", ".jpg", ".png", ".webp"}
@@ -35,6 +34,7 @@ class Art:
             raise InputError(f"There is no art folder at {folder}. Check the path, or leave it out to use drawn art.")
         decks = sorted(folder.glob("faces/*/")) if folder else []
         self.scans = {deck.name: Scans(deck) for deck in decks if deck.name not in without}
+        self._lenders = [scans for scans in self.scans.values() if scans.lends_parts]
         self._backs, self._tables, self._hands, self._limbs, self._bodies = (
             _files(folder / kind, _PICTURES) if folder else []
             for kind in ("backs", "tables", "hands", "limbs", "bodies")
@@ -47,23 +47,21 @@ class Art:
         """Any deck; a `plain` one, if it has to be drawn, has English letters in two corners."""
         if self.scans and rng.random() < 0.45:
             return self.scanned_deck(rng, _any(rng, list(self.scans)))
-        lenders, signs = self._lenders(), self._signs(rng)
+        signs = self._signs(rng)
         style = faces.any_style(rng, self.typeface(rng), signs, plain=plain)
-        lender = _any(rng, lenders) if lenders and rng.random() < 0.93 else None
+        lender = _any(rng, self._lenders) if self._lenders and rng.random() < 0.93 else None
         shuffled = rng.random() < 0.5
         seed = int(rng.integers(2**32))
 
         def court(card: Card) -> Image:
-            own = np.random.default_rng([seed, DECK.index(card)])
+            own = faces.card_rng(seed, card)
             if not lender:
-                return faces.draw_court(
-                    own, signs[list(Suit).index(card.suit)], style.red if card.is_red else style.black
-                )
+                return faces.draw_court(card, style, own)
             # Courts differ from brand to brand, so the reader must learn to trust the letter over the picture.
             return lender.court(Card(int(own.integers(11, 14)), card.suit) if shuffled else card)
 
         def face(card: Card) -> Image:
-            return faces.print_face(card, style, court, np.random.default_rng([seed, DECK.index(card)]))
+            return faces.print_face(card, style, court, faces.card_rng(seed, card))
 
         return Deck(face, self._back(rng), rng, style.four_indices)
 
@@ -129,8 +127,8 @@ class Art:
         return deck.cut(faces.print_face(Card(int(rng.integers(1, 11)), _any(rng, list(Suit))), style, deck.print, rng))
 
     def joker(self, rng: np.random.Generator, deck: Deck) -> Image:
-        lenders = self._lenders()
-        figure = _any(rng, lenders).court(Card(11, _any(rng, list(Suit)))) if lenders and rng.random() < 0.4 else None
+        borrows = self._lenders and rng.random() < 0.4
+        figure = _any(rng, self._lenders).court(Card(11, _any(rng, list(Suit)))) if borrows else None
         return deck.cut(faces.print_joker(rng, self.typeface(rng), figure))
 
     def typeface(self, rng: np.random.Generator) -> Typeface:
@@ -138,12 +136,8 @@ class Art:
             return Typeface(_any(rng, self._fonts), int(rng.random() < 0.4))
         return Typeface(None, int(rng.integers(1, 3)))
 
-    def _lenders(self) -> list[Scans]:
-        return [scans for scans in self.scans.values() if scans.lends_parts]
-
     def _signs(self, rng: np.random.Generator) -> list[Image]:
-        lenders = self._lenders()
-        return _any(rng, lenders).signs if lenders and rng.random() < 0.7 else suit_signs(rng)
+        return _any(rng, self._lenders).signs if self._lenders and rng.random() < 0.7 else suit_signs(rng)
 
     def _back(self, rng: np.random.Generator) -> Image:
         if self._backs and rng.random() < 0.55:
@@ -168,6 +162,6 @@ def _has_letters(font: Path) -> bool:
     return not np.array_equal(lettering("K", Typeface(font)), lettering("8", Typeface(font)))
 
 
-def _with_margin(face: Callable[[Card], Image], margin: int) -> Callable[[Card], Image]:
+def _with_margin(face: faces.Faces, margin: int) -> faces.Faces:
     """Real cards leave more paper around the index than cards drawn for a screen."""
     return lambda card: np.pad(face(card), ((margin, margin), (margin, margin), (0, 0)), constant_values=255)

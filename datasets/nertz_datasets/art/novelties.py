@@ -1,19 +1,16 @@
 """Decks that break with custom: other inks and papers, giant indices, and backs that might pass for faces."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from nertz_datasets.art.faces import HEIGHT, WIDTH, PrintStyle
+from nertz_datasets.art.faces import HEIGHT, WIDTH, Faces, PrintStyle, card_rng
 from nertz_datasets.art.glyphs import Typeface, lettering
 from nertz_datasets.art.patterns import any_word
 from nertz_datasets.paint import Colour, Image, any_colour, clouds, ink, to_bytes
-from nertz_engine import DECK, Card, Suit
+from nertz_engine import Card, Suit
 
-Faces = Callable[[Card], Image]
 Palette = tuple[Colour, Sequence[Colour]]
 """The colour of the paper, and that of each suit."""
 
@@ -42,7 +39,7 @@ def reinked(faces: Faces, rng: np.random.Generator, palette: Palette | None = No
         own = np.clip(own / max(np.quantile(own[::2, ::2], 0.995), 1), 0, 1)[..., None]
         rest = np.clip(1 - np.minimum(np.minimum(blue, green), red)[..., None] / 240 - own, 0, 1)
         picture = old if metal is None else (0.3 + green[..., None] / 255) * np.array(metal, np.float32)
-        shine = 1 + sheen * clouds(np.random.default_rng([seed, DECK.index(card)]), old.shape[1::-1], (3, 4))
+        shine = 1 + sheen * clouds(card_rng(seed, card), old.shape[1::-1], (3, 4))
         printed = own * inks[list(Suit).index(card.suit)] + rest * picture
         return to_bytes(paper * (1 - own - rest) + printed * shine[..., None])
 
@@ -79,8 +76,7 @@ def giant_faces(style: PrintStyle, rng: np.random.Generator) -> Faces:
 
     def face(card: Card) -> Image:
         sheet = np.full((HEIGHT, WIDTH, 3), 255, np.uint8)
-        colour, sign = style.red if card.is_red else style.black, style.signs[list(Suit).index(card.suit)]
-        rank = style.ranks[card.rank - 1]
+        rank, sign, colour = style.ranks[card.rank - 1], style.sign(card), style.colour(card)
         letter, stretch = lettering(rank, style.typeface), {"10": 1.2, "1": 0.55, "J": 0.75}.get(rank, 1.0)
         for _ in range(2):
             ink(sheet, letter, (x, y), (width * stretch, height), colour)
@@ -90,8 +86,7 @@ def giant_faces(style: PrintStyle, rng: np.random.Generator) -> Faces:
             ink(sheet, letter, (WIDTH / 2, HEIGHT / 2 - large * 0.6), (large * stretch * 0.8, large * 1.1), colour)
             ink(sheet, sign, (WIDTH / 2, HEIGHT / 2 + large * 0.6), (large * 0.9, large), colour)
         elif mark.any():
-            own = np.random.default_rng([seed, DECK.index(card)])
-            code = own.integers(0, 2, ((18, 1), (1, 18), (9, 9))[seed % 3], np.uint8) * 255
+            code = card_rng(seed, card).integers(0, 2, ((18, 1), (1, 18), (9, 9))[seed % 3], np.uint8) * 255
             ink(sheet, code if seed % 4 else sign, (WIDTH / 2, HEIGHT / 2), (mark[0], mark[1]), style.black)
         return sheet
 

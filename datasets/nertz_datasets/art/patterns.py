@@ -21,13 +21,8 @@ def draw_back(rng: np.random.Generator, typeface: Typeface) -> Image:
             cv2.circle(back, centre, radius, colour, -1, cv2.LINE_AA)
             cv2.circle(back, centre, radius, second, 3, cv2.LINE_AA)
     elif rng.random() < 0.3:
-        ink(
-            back,
-            np.rot90(lettering(any_word(rng), typeface)),
-            (WIDTH / 2, HEIGHT / 2),
-            (rng.uniform(30, 80), 170),
-            second,
-        )
+        name = np.rot90(lettering(any_word(rng), typeface))
+        ink(back, name, (WIDTH / 2, HEIGHT / 2), (rng.uniform(30, 80), 170), second)
     rim = int(rng.integers(6, 14)) if rng.random() < 0.75 else 0
     return cv2.copyMakeBorder(back, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=(255, 255, 255))
 
@@ -43,6 +38,12 @@ def draw_table(rng: np.random.Generator, size: tuple[int, int], px_per_mm: float
     colour = any_colour(rng, shade - 6, shade + 6) if kind < 0.85 else any_colour(rng, 10, 200)
     mottle = clouds(rng, size, (8, 8)) * rng.uniform(0, 6) + clouds(rng, size, (150, 150)) * rng.uniform(0, 6)
     return to_bytes(np.array(colour, np.float32) + mottle[..., None])
+
+
+def draw_cloth(rng: np.random.Generator, size: tuple[int, int]) -> Image:
+    """What people wear: most often of one colour."""
+    main = any_colour(rng) if rng.random() < 0.7 else (float(rng.uniform(15, 240)),) * 3
+    return weave(rng, size, (main, any_colour(rng) if rng.random() < 0.3 else main), rng.uniform(8, 40))
 
 
 def weave(rng: np.random.Generator, size: tuple[int, int], colours: tuple[Colour, Colour], pitch: float) -> Image:

@@ -1,6 +1,6 @@
 """A folder of 52 card pictures, named like `10H.webp`, and the parts that printed decks can borrow from it."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import cv2
@@ -31,21 +31,11 @@ def without_outline(card: Image) -> Image:
 
 class Scans:
     def __init__(self, folder: Path) -> None:
-        files = {path.stem.upper(): path for path in folder.iterdir()}
-        if missing := [str(card) for card in DECK if str(card) not in files]:
-            raise InputError(
-                f"{folder} has no picture of {missing[0]}. Add one, or take the deck out of the art folder."
-            )
-        self._files = files
-        self._faces: dict[Card, Image] = {}
-
-    def face(self, card: Card) -> Image:
-        """The face on white paper, whatever light it was photographed in."""
-        if card not in self._faces:
-            picture = without_outline(load_bgra(self._files[str(card)]))
-            face = cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
-            self._faces[card] = to_bytes(face * (255 / np.percentile(face, 85, axis=(0, 1)).clip(1)))
-        return self._faces[card]
+        self._files = {path.stem.upper(): path for path in folder.iterdir()}
+        for card in DECK:
+            if str(card) not in self._files:
+                raise InputError(f"{folder} has no picture of {card}. Add one, or take the deck out of the art folder.")
+        self.face = cache(self._whitened)
 
     def court(self, card: Card) -> Image:
         return self.face(card)[_COURT_TOP:-_COURT_TOP, _COURT_SIDE:-_COURT_SIDE]
@@ -68,6 +58,12 @@ class Scans:
             upper = 1 + np.linalg.norm(centres[1:] - (WIDTH / 2, HEIGHT / 4), axis=1).argmin()
             signs.append(cropped((blots == upper).astype(np.uint8) * 255))
         return signs
+
+    def _whitened(self, card: Card) -> Image:
+        """The face on white paper, whatever light it was photographed in."""
+        picture = without_outline(load_bgra(self._files[str(card)]))
+        face = cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+        return to_bytes(face * (255 / np.percentile(face, 85, axis=(0, 1)).clip(1)))
 
     def _ink(self, card: Card) -> Image:
         return np.where(self.face(card).min(axis=2) < 150, 255, 0).astype(np.uint8)

@@ -6,21 +6,9 @@
 ['slide_under']
 """
 
-from nertz_datasets.bots.actions import Act, Action, BotHand, BotStall, Planted
+from nertz_datasets.bots.actions import Act, Action, BotHand
 from nertz_datasets.bots.cheats import PLANTABLE
 from nertz_datasets.bots.manner import Manner, Patience, Role
 from nertz_datasets.bots.simulation import play_game, play_hand
 
-__all__ = [
-    "PLANTABLE",
-    "Act",
-    "Action",
-    "BotHand",
-    "BotStall",
-    "Manner",
-    "Patience",
-    "Planted",
-    "Role",
-    "play_game",
-    "play_hand",
-]
+__all__ = ["PLANTABLE", "Act", "Action", "BotHand", "Manner", "Patience", "Role", "play_game", "play_hand"]

@@ -59,7 +59,7 @@ class Bot:
     def _is_waiting(self) -> bool:
         """A wrong call stops a player after the same delay as a fair one."""
         scene, dispute = self._scene, self._scene.dispute
-        has_reacted = dispute is not None and dispute.start + self._manner.run_on_seconds <= scene.now < dispute.end
+        has_reacted = dispute.start + self._manner.run_on_seconds <= scene.now < dispute.end
         return has_reacted or scene.now < scene.held_until.get(self._seat, 0)
 
     def _act(self) -> Script:
@@ -173,7 +173,7 @@ class Bot:
     def _shouts_too_soon(self) -> bool:
         """If it does, the table stops until it has found that the hand goes on."""
         scene, left = self._scene, len(self._cards.nertz)
-        if scene.called_at is not None or scene.burns_due or (scene.dispute and scene.now < scene.dispute.end):
+        if scene.called_at is not None or scene.burns_due or scene.now < scene.dispute.end:
             return False
         if 0 < left <= 2 and scene.claim(Foul.PREMATURE_NERTZ):
             scene.log(Call(scene.now, self._seat), self._action(Act.CALL, scene.now, Foul.PREMATURE_NERTZ))

@@ -14,6 +14,8 @@ from nertz_engine.table import Table
 Script = Generator[float, None, None]
 """A bot's behaviour. It yields how many seconds pass before it goes on, and the other bots act meanwhile."""
 
+_NO_DISPUTE = BotStall(float("-inf"), float("-inf"))
+
 
 @dataclass
 class Scene:
@@ -27,7 +29,7 @@ class Scene:
     planted: list[Planted] = field(default_factory=list)
     stalls: list[BotStall] = field(default_factory=list)
     called_at: float | None = None
-    dispute: BotStall | None = None
+    dispute: BotStall = _NO_DISPUTE
     """The latest stop for a call that proved not to end the hand."""
     piles_started: int = 0
     reaching: dict[tuple[int, Role], BotMove] = field(default_factory=dict)

@@ -99,7 +99,7 @@ def _is_stuck(scene: Scene, patience: Patience) -> bool:
 
 def _burn_if_stuck(scene: Scene, patience: Patience) -> None:
     seats = scene.table.seats
-    is_stopped = scene.called_at is not None or (scene.dispute and scene.now < scene.dispute.end)
+    is_stopped = scene.called_at is not None or scene.now < scene.dispute.end
     if is_stopped or not _is_stuck(scene, patience):
         return
     if any(p.kind is Foul.BURNING_ALONE and scene.now - p.t < _AFTER_LONE_BURN_S for p in scene.planted):

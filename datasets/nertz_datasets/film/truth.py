@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from nertz_datasets.bots import Act, Action, BotHand, Planted
+from nertz_datasets.bots import Act, Action, BotHand
+from nertz_datasets.bots.actions import Planted
 from nertz_datasets.film.staging import StagedGame
 from nertz_datasets.film.staging.sorting import SortRecord
-from nertz_datasets.paint import Points, project
+from nertz_datasets.paint import Points, in_picture
 from nertz_engine import Behind, Card, Column, FairPlay, Foul, Lake, Rules
 
 _FORMAT = 1  # A truth is part of the JSON that `nertzcam score` prints, in this version of it.
@@ -21,13 +22,12 @@ def truth_of(
 ) -> TruthJson:
     """`view` is the homography from table millimetres to pixels, and `moved` how the picture has moved by a time."""
 
-    def in_picture(point: complex, t: float) -> list[float]:
-        at: list[float] = project(np.array([point.real, point.imag]), moved(t) @ view)[0].round().tolist()
-        return at
+    def pixel(point: complex, t: float) -> list[float]:
+        return [*map(float, in_picture(point, moved(t) @ view)[0].round())]
 
     hands = [_hand(hand, stage.rules) for hand in stage.hands]
     for hand, sort in zip(hands, stage.sorts, strict=False):
-        hand["sort"] = _sort(sort, in_picture)
+        hand["sort"] = _sort(sort, pixel)
     if stage.spreads:
         hands[-1]["spreads"] = [
             {"t": round(t, 2), "seat": seat, "kind": kind.value, "cards": [*map(str, cards)]}
@@ -40,7 +40,7 @@ def truth_of(
         "columns": stage.rules.columns,
         "seconds": stage.seconds,
         "px_per_mm": round(px_per_mm, 2),
-        "seats": [{"seat": seat, "at": in_picture(mat.frame.at, dealt)} for seat, mat in enumerate(stage.layout.mats)],
+        "seats": [{"seat": seat, "at": pixel(mat.frame.at, dealt)} for seat, mat in enumerate(stage.layout.mats)],
         "hands": hands,
     }
 
@@ -78,13 +78,13 @@ def _flag(foul: Planted, hand: BotHand) -> TruthJson:
     return flag
 
 
-def _sort(sort: SortRecord, in_picture: Callable[[complex, float], list[float]]) -> TruthJson:
+def _sort(sort: SortRecord, pixel: Callable[[complex, float], list[float]]) -> TruthJson:
     return {
         "start": round(sort.start, 2),
         "end": round(sort.end, 2),
         "cards": sort.style.value,
         "seats": [
-            {"seat": seat, "lake": lake, "nertz_left": left, "at": in_picture(heap, sort.end)}
+            {"seat": seat, "lake": lake, "nertz_left": left, "at": pixel(heap, sort.end)}
             for seat, (lake, left, heap) in enumerate(zip(sort.lake, sort.nertz_left, sort.heaps, strict=True))
         ],
     }

@@ -12,7 +12,7 @@ from nertz_datasets.art.glyphs import suit_signs
 from nertz_datasets.art.patterns import draw_back
 from nertz_datasets.paint import Image, Shadow, paste, project, rectangle
 from nertz_datasets.pictures.piles import ribbon
-from nertz_engine import DECK, Card
+from nertz_engine import Card
 
 DUTCH = ("A", *faces.ENGLISH[1:10], "B", "V", "H")
 """No deck in training has these court letters, and their V is a queen where a French one is a jack."""
@@ -63,8 +63,8 @@ def lettered_deck(rng: np.random.Generator, ranks: tuple[str, ...] = faces.ENGLI
     house = replace(faces.any_style(rng, typeface, signs, plain=True), ranks=ranks, **style)  # type: ignore[arg-type]
 
     def face(card: Card) -> Image:
-        own = np.random.default_rng([seed, DECK.index(card)])
-        court = faces.draw_court(own, signs[DECK.index(card) // 13], house.red if card.is_red else house.black)
+        own = faces.card_rng(seed, card)
+        court = faces.draw_court(card, house, own)
         return faces.print_face(card, house, lambda _: court, own)
 
     return Deck(face, draw_back(rng, typeface), rng, house.four_indices)

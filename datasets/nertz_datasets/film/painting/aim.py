@@ -8,7 +8,7 @@ import numpy as np
 from nertz_datasets import camera
 from nertz_datasets.film.painting.look import FilmLook, any_times
 from nertz_datasets.film.staging import StagedGame, place_camera
-from nertz_datasets.paint import Points, project
+from nertz_datasets.paint import Points, in_picture, project
 
 _HEIGHT_MM = 1700.0
 _SHAKE_SECONDS = 0.45
@@ -34,8 +34,7 @@ class Aim:
         else:
             lean = camera.view((0, 0), 1, math.radians(look.tilt_degrees), rng.uniform(0, math.tau), _HEIGHT_MM)
         lean = _turn(rng.normal(0, 0.5 + abs(look.tilt_degrees) / 15)) @ lean
-        corners = np.array([(corner.real, corner.imag) for mat in stage.layout.mats for corner in mat.corners])
-        seen = project(corners, lean)
+        seen = in_picture([mat.corners for mat in stage.layout.mats], lean)
         low, high = seen.min(axis=0), seen.max(axis=0)
         twisted = project(seen - (low + high) / 2, _turn(look.twist_degrees))
         extent = np.maximum(high - low, 2 * abs(twisted).max(axis=0)) if look.twist_degrees else high - low

@@ -1,13 +1,14 @@
 """The table with the cards that lie still on it, repainted only where they have changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from nertz_datasets.film.painting.decks import WornDeck
+from nertz_datasets.art import Deck
 from nertz_datasets.film.painting.props import quad
-from nertz_datasets.film.staging.moment import PileId, PileKind, PlacedCard
+from nertz_datasets.film.staging.moment import PileId, PileKind, Piles, PlacedCard, bottom_first
 from nertz_datasets.paint import Image, Points, Shadow, paste
 
 _DEEPEST_SEEN = 7
@@ -23,7 +24,7 @@ class _Patch(NamedTuple):
     box: tuple[int, int, int, int]
 
 
-def card_sprite(card: PlacedCard, decks: Sequence[WornDeck], view: Points) -> tuple[Image, Points]:
+def card_sprite(card: PlacedCard, decks: Sequence[Deck], view: Points) -> tuple[Image, Points]:
     """The side of the card that shows, and its corners in the picture."""
     deck = decks[card.owner]
     size = deck.size_mm[0] * max(card.breadth, _THINNEST), deck.size_mm[1]
@@ -31,22 +32,19 @@ def card_sprite(card: PlacedCard, decks: Sequence[WornDeck], view: Points) -> tu
 
 
 class Canvas:
-    def __init__(self, room: Image, decks: Sequence[WornDeck], view: Points, shadow: Shadow) -> None:
+    def __init__(self, room: Image, decks: Sequence[Deck], view: Points, shadow: Shadow) -> None:
         self.view = view
         self._room, self._decks, self._shadow = room, decks, shadow
         self._reach = int(max(map(abs, shadow.offset)) + shadow.softness) + 3
         self._picture = room.copy()
-        self._piles: Mapping[PileId, tuple[PlacedCard, ...]] = {}
+        self._piles: Piles = {}
         self._patches: dict[PlacedCard, _Patch] = {}
 
-    def show(self, piles: Mapping[PileId, tuple[PlacedCard, ...]]) -> Image:
+    def show(self, piles: Piles) -> Image:
         """A picture of those piles, which the caller may paint over."""
         if piles is not self._piles:
-            cards = sorted(
-                (card for place, pile in piles.items() for card in _seen(place, pile)), key=lambda c: c.layer
-            )
             before, self._piles = self._patches, piles
-            self._patches = {card: before.get(card) or self._patch(card) for card in cards}
+            self._patches = {card: before.get(card) or self._patch(card) for card in _seen(piles)}
             changed: dict[PileId, list[tuple[int, int, int, int]]] = {}
             # The order of repainting shows where boxes overlap, so it must not be that of a set.
             for card, patch in (before | self._patches).items():
@@ -72,5 +70,6 @@ class Canvas:
         self._picture[top:bottom, left:right] = window[top - y : bottom - y, left - x : right - x]
 
 
-def _seen(place: PileId, pile: tuple[PlacedCard, ...]) -> tuple[PlacedCard, ...]:
-    return pile if place.kind is PileKind.COLUMN else pile[-_DEEPEST_SEEN:]
+def _seen(piles: Piles) -> tuple[PlacedCard, ...]:
+    tops = (pile if place.kind is PileKind.COLUMN else pile[-_DEEPEST_SEEN:] for place, pile in piles.items())
+    return bottom_first(chain.from_iterable(tops))

@@ -1,6 +1,7 @@
 """The decks for one film, each with backs of its own, and as yellowed and bent as the look has them."""
 
 import copy
+from functools import cache
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from nertz_datasets.art import Art, Deck
 from nertz_datasets.art.patterns import draw_back
 from nertz_datasets.film.painting.look import FilmLook
 from nertz_datasets.paint import Image, to_bytes
-from nertz_engine import DECK, Card
+from nertz_engine import DECK
 
 _LEAST_BACK_DIFFERENCE = 45
 _SPARE_BACKS = 20
@@ -21,28 +22,7 @@ _MOST_BOW = 0.045
 _MOST_SHADE = 0.16
 
 
-class WornDeck:
-    def __init__(self, deck: Deck, look: FilmLook, rng: np.random.Generator) -> None:
-        self.size_mm = deck.size_mm
-        self._deck = deck
-        lost = (_YELLOWING * rng.random() + rng.uniform(0, _COLOUR_CAST, 3)) * look.deck_tint
-        self._paper = np.append(1 - lost, 1).astype(np.float32)
-        self._bends = rng.uniform(-1, 1, len(DECK)) * look.bend
-        self._faces: dict[Card, Image] = {}
-        self.back = self._tinted(deck.back)
-
-    def face(self, card: Card) -> Image:
-        if card not in self._faces:
-            flat = self._tinted(self._deck.face(card))
-            bend = self._bends[DECK.index(card)]
-            self._faces[card] = _bent(flat, bend) if bend else flat
-        return self._faces[card]
-
-    def _tinted(self, sprite: Image) -> Image:
-        return to_bytes(sprite * self._paper)
-
-
-def choose_decks(art: Art, seats: int, look: FilmLook, rng: np.random.Generator) -> list[WornDeck]:
+def choose_decks(art: Art, seats: int, look: FilmLook, rng: np.random.Generator) -> list[Deck]:
     decks = [art.deck(rng, plain=True)]
     for _ in range(seats - 1):
         deck = art.deck(rng, plain=True) if look.mixed_decks else copy.copy(decks[0])
@@ -52,7 +32,17 @@ def choose_decks(art: Art, seats: int, look: FilmLook, rng: np.random.Generator)
                 break
             deck.back = deck.cut(draw_back(rng, art.typeface(rng)))
         decks.append(deck)
-    return [WornDeck(deck, look, rng) for deck in decks]
+    return [_worn(deck, look, rng) for deck in decks]
+
+
+def _worn(deck: Deck, look: FilmLook, rng: np.random.Generator) -> Deck:
+    lost = (_YELLOWING * rng.random() + rng.uniform(0, _COLOUR_CAST, 3)) * look.deck_tint
+    paper = np.append(1 - lost, 1).astype(np.float32)
+    bends = dict(zip(DECK, rng.uniform(-1, 1, len(DECK)) * look.bend, strict=True))
+    worn = copy.copy(deck)
+    worn.back = to_bytes(deck.back * paper)
+    worn.face = cache(lambda card: _bent(to_bytes(deck.face(card) * paper), bends[card]))
+    return worn
 
 
 def _bent(sprite: Image, bend: float) -> Image:

@@ -8,7 +8,7 @@ import numpy as np
 from nertz_datasets.film.staging import any_tilt_degrees
 from nertz_engine import InputError
 
-_STEEPEST_TILT_DEGREES = 55
+_STEEPEST_DEGREES = 55
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,8 @@ class FilmLook:
             raise InputError(f"A film cannot have {self.fps} frames a second: use 1 or more.")
         if self.px_per_mm is not None and not 0 < self.px_per_mm < math.inf:
             raise InputError(f"A film cannot have {self.px_per_mm} pixels to the millimetre: use a positive number.")
-        if abs(self.tilt_degrees) > _STEEPEST_TILT_DEGREES:
-            raise InputError(
-                f"A tilt of {self.tilt_degrees} degrees is too steep: use {_STEEPEST_TILT_DEGREES} at most."
-            )
+        if not abs(self.tilt_degrees) <= _STEEPEST_DEGREES:
+            raise InputError(f"A tilt of {self.tilt_degrees} degrees is too steep: use {_STEEPEST_DEGREES} at most.")
 
 
 def any_look(rng: np.random.Generator, *, lifelike: bool = False) -> FilmLook:
@@ -80,15 +78,8 @@ def any_look(rng: np.random.Generator, *, lifelike: bool = False) -> FilmLook:
         sound=rng.random() < 0.85,
         seed=int(rng.integers(2**32)),
     )
-    return _lifelike_look(rng, tidy) if lifelike else tidy
-
-
-def any_times(rng: np.random.Generator, count: int, seconds: float) -> list[float]:
-    """Random times for knocks and other faults of the camera, in a film of that length."""
-    return sorted((rng.uniform(0.15, 0.9, count) * seconds).tolist())
-
-
-def _lifelike_look(rng: np.random.Generator, tidy: FilmLook) -> FilmLook:
+    if not lifelike:
+        return tidy
     return replace(
         tidy,
         tilt_degrees=any_tilt_degrees(rng),
@@ -103,3 +94,8 @@ def _lifelike_look(rng: np.random.Generator, tidy: FilmLook) -> FilmLook:
         deck_tint=rng.uniform(0.3, 1) * (rng.random() < 0.7),
         bend=rng.random(),
     )
+
+
+def any_times(rng: np.random.Generator, count: int, seconds: float) -> list[float]:
+    """Random times for knocks and other faults of the camera, in a film of that length."""
+    return sorted((rng.uniform(0.15, 0.9, count) * seconds).tolist())

@@ -53,12 +53,11 @@ def paint_room(
     cv2.ellipse(outline, ((top.shape[1] / 2, top.shape[0] / 2), top.shape[1::-1], 0), (255,), -1, cv2.LINE_AA)
     floor = art.table(rng, (look.size[0] // 4, look.size[1] // 4), px_per_mm / 8)
     room = cv2.resize(cv2.convertScaleAbs(floor, alpha=0.35), look.size)
-    paste(
-        room, sprite_of(top, outline), quad(TablePose(0j), (width, height), view), Shadow((0, 0), 40 * px_per_mm, 0.7)
-    )
+    edge = Shadow((0, 0), 40 * px_per_mm, 0.7)
+    paste(room, sprite_of(top, outline), quad(TablePose(0j), (width, height), view), edge)
+    shadow = Shadow((px_per_mm, 2 * px_per_mm), 3 * px_per_mm, 0.45)
     for sprite, pose in _clutter(art, layout, look.clutter, rng):
-        size = sprite.shape[1], sprite.shape[0]
-        paste(room, sprite, quad(pose, size, view), Shadow((px_per_mm, 2 * px_per_mm), 3 * px_per_mm, 0.45))
+        paste(room, sprite, quad(pose, sprite.shape[1::-1], view), shadow)
     return room
 
 

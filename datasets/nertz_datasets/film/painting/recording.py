@@ -5,6 +5,7 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.container import OutputContainer
 from av.video.reformatter import ColorRange, Colorspace
 
 from nertz_datasets.film.painting.look import FilmLook
@@ -31,9 +32,7 @@ def write_recording(path: Path, look: FilmLook, frames: Iterable[Image], sound: 
             draft.unlink()
 
 
-def _encode(
-    container: av.container.OutputContainer, look: FilmLook, frames: Iterable[Image], sound: Samples | None
-) -> None:
+def _encode(container: OutputContainer, look: FilmLook, frames: Iterable[Image], sound: Samples | None) -> None:
     video = container.add_stream("h264", rate=look.fps, options=_x264_options(look))
     encoder = video.codec_context
     encoder.width, encoder.height = look.size

@@ -3,16 +3,15 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
-from nertz_datasets.film.staging.moment import PileId, PlacedCard
+from nertz_datasets.film.staging.moment import PileId, Piles, PlacedCard, bottom_first
 from nertz_datasets.film.staging.motion import Trajectory
 from nertz_datasets.film.staging.people import PlayerHand
 from nertz_datasets.film.staging.tabletop import Piece, PieceSpot
 
-Piles = Mapping[PileId, tuple[PlacedCard, ...]]
 Held = Mapping[PlayerHand, tuple[PlacedCard, ...]]
 
 
@@ -40,9 +39,9 @@ class CardHistory:
                     moving[piece] = None
             for holder, cards in touched.items():
                 if isinstance(holder, PlayerHand):
-                    held = held | {holder: _bottom_first(cards.values())}
+                    held = held | {holder: bottom_first(cards.values())}
                 else:
-                    piles = piles | {holder: _bottom_first(cards.values())}
+                    piles = piles | {holder: bottom_first(cards.values())}
                     piles = {place: pile for place, pile in piles.items() if pile}
             self.times.append(t)
             self._states.append((piles, held, tuple(moving)))
@@ -50,7 +49,7 @@ class CardHistory:
     def at(self, t: float) -> tuple[Piles, Held, tuple[PlacedCard, ...]]:
         """The cards that lie still, those that lie in a hand, and those that are on their way."""
         piles, held, moving = self._states[bisect_right(self.times, t) - 1]
-        return piles, held, _bottom_first(self._on_its_way(piece, t) for piece in moving)
+        return piles, held, bottom_first(self._on_its_way(piece, t) for piece in moving)
 
     def _steps(self) -> Iterator[tuple[float, Piece, PieceSpot, bool]]:
         """Each time that a piece arrives at a spot, or leaves it."""
@@ -66,7 +65,3 @@ class CardHistory:
         breadth = 1.0 if before.face_up == after.face_up else abs(math.cos(share * math.pi))
         face_up = before.face_up if share < 0.5 else after.face_up
         return PlacedCard(*piece, after.place, pose, face_up, after.layer, breadth)
-
-
-def _bottom_first(cards: Iterable[PlacedCard]) -> tuple[PlacedCard, ...]:
-    return tuple(sorted(cards, key=attrgetter("layer")))

@@ -1,6 +1,6 @@
 """Everything on and over the table at one time, as plain values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -51,6 +51,13 @@ class PlacedCard(NamedTuple):
     breadth: float = 1.0
 
 
+Piles = Mapping[PileId, tuple[PlacedCard, ...]]
+
+
+def bottom_first(cards: Iterable[PlacedCard]) -> tuple[PlacedCard, ...]:
+    return tuple(sorted(cards, key=lambda card: card.layer))
+
+
 class Arm(NamedTuple):
     """One arm of a player.
 
@@ -89,7 +96,7 @@ class StagedMoment(NamedTuple):
     moment, so `is` finds the changes. A `moving` card is being lifted, laid or pushed, and its `place` is its goal.
     """
 
-    piles: Mapping[PileId, tuple[PlacedCard, ...]]
+    piles: Piles
     moving: tuple[PlacedCard, ...]
     arms: list[Arm]
     bodies: list[UpperBody]
