@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from nertz_models.training.detector import DetectorNetwork, detector_loss
 from nertz_models.training.export import export_checkpoint, export_onnx
-from nertz_models.training.loop import DEVICE, Schedule, train
+from nertz_models.training.loop import DEVICE, train
 from nertz_models.training.reader import ReaderNetwork, reader_loss
 from nertz_models.training.shards import Recipe, Shards
 
@@ -54,7 +54,7 @@ def rebuild(
             readers = (reader_loss(networks[kind], examples, batch * n) for kind, n in _CROPS_A_PICTURE.items())
             return torch.stack([detector_loss(networks["detector"], examples, batch), *readers])
 
-        train(networks, losses, Schedule(minutes, learning_rate), run / "cards.progress")
+        train(networks, losses, minutes, learning_rate, run / "cards.progress")
     print(f"Trained on {len(examples):,} pictures.")
     for name, network in networks.cpu().items():
         export_checkpoint(network, run / f"{name}.pt")

@@ -36,6 +36,12 @@ def rendered_examples(studio: Studio, detector: Detector, rng: np.random.Generat
     yield from _for_readers(picture, parts, finds, rng)
 
 
+def reader_example(bgr: Image, pose: Pose, part: Part, label: int) -> Iterator[Example]:
+    name = "index" if part.is_index else "face"
+    yield f"{name}_crops", straighten(bgr, pose, part)
+    yield f"{name}_labels", np.array(label, np.int16)
+
+
 def jittered(pose: Pose, part: Part, rng: np.random.Generator, strength: float = 1) -> Pose:
     """The pose, off by about as much as the detector is."""
     error = strength * rng.uniform(0.3, 1.3) * (1.5 if part.is_index else 1)
@@ -103,10 +109,8 @@ def _for_readers(
     for quad in picture.decoys:
         crops.append((_pose_at(Part.FACE, UNIT_SQUARE, quad), Part(int(rng.choice([0, 0, 2]))), NOT_A_CARD))
     crops = [(jittered(pose, part, rng), part, label) for pose, part, label in crops]
-    for pose, part, label in [*crops, *_as_found(picture, parts, finds)]:
-        name = "index" if part.is_index else "face"
-        yield f"{name}_crops", straighten(picture.bgr, pose, part)
-        yield f"{name}_labels", np.array(label, np.int16)
+    for crop in [*crops, *_as_found(picture, parts, finds)]:
+        yield from reader_example(picture.bgr, *crop)
 
 
 def _as_found(picture: Picture, parts: list[_Found], finds: list[Find]) -> Iterator[tuple[Pose, Part, int]]:

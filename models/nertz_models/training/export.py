@@ -8,25 +8,24 @@ import numpy as np
 import onnx
 import torch
 from onnxruntime import quantization
-from torch import nn
+from torch import Tensor, nn
 
 from nertz_models.pose import Image
 from nertz_models.training.detector import PIXEL_SCALE, PIXEL_ZERO, DetectorNetwork
-from nertz_models.training.reader import ReaderNetwork
 
 
 def export_onnx(network: nn.Module, path: Path, samples: Image) -> None:
     """Quantise the convolutions to 8 bits, calibrated on `samples`: nearly twice as fast, and far smaller."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(network, DetectorNetwork):
+        outputs, free = ["maps"], {"pixels": {1: "height", 2: "width"}, "maps": {2: "rows", 3: "columns"}}
+        quantised, last = ["Conv", "Relu", "Add", "Concat", "Resize"], "Conv"
+    else:
+        outputs = ["rank", "suit", "embedding"]
+        free = {name: {0: "batch"} for name in ("pixels", *outputs)}
+        quantised, last = ["Conv", "Relu"], "Relu"
     with TemporaryDirectory() as folder:
         exact = Path(folder, "exact.onnx")
-        _trace(network, exact, samples)
-        nodes = onnx.load(exact).graph.node
-        # The last layer's outputs have very different ranges, so they stay exact.
-        if isinstance(network, ReaderNetwork):
-            quantised, last = ["Conv", "Relu"], "Relu"
-        else:
-            quantised, last = ["Conv", "Relu", "Add", "Concat", "Resize"], "Conv"
+        trace(network.eval(), torch.from_numpy(samples[:1]), exact, free, output_names=outputs, opset_version=17)
         quantization.quantize_static(
             exact,
             path,
@@ -35,7 +34,8 @@ def export_onnx(network: nn.Module, path: Path, samples: Image) -> None:
             reduce_range=True,  # Without it, sums overflow on processors that lack VNNI.
             activation_type=quantization.QuantType.QUInt8,
             op_types_to_quantize=quantised,
-            nodes_to_exclude=[node.name for node in nodes if node.op_type == last][-1:],
+            # The last layer's outputs have very different ranges, so they stay exact.
+            nodes_to_exclude=[node.name for node in onnx.load(exact).graph.node if node.op_type == last][-1:],
         )
     if isinstance(network, DetectorNetwork):
         onnx.save(_taking_bytes(onnx.load(path)), path)
@@ -43,11 +43,15 @@ def export_onnx(network: nn.Module, path: Path, samples: Image) -> None:
 
 def export_checkpoint(network: nn.Module, path: Path) -> None:
     """Save the weights in half precision, which is enough to train on from."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    weights = {
-        name: value.half() if value.is_floating_point() else value for name, value in network.state_dict().items()
-    }
-    torch.save(weights, path)
+    weights = network.state_dict().items()
+    torch.save({name: value.half() if value.is_floating_point() else value for name, value in weights}, path)
+
+
+def trace(network: nn.Module, example: Tensor, path: Path, free: dict[str, dict[int, str]], **options: object) -> None:
+    """Write an exact ONNX file. `free` names the axes of any length, and its first key names the input."""
+    # The tracing exporter is deprecated, but its successor records source paths in the file.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        torch.onnx.export(network, example, path, input_names=[*free][:1], dynamic_axes=free, dynamo=False, **options)
 
 
 def _taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
@@ -68,25 +72,3 @@ class _Samples(quantization.CalibrationDataReader):
 
     def get_next(self) -> dict[str, Image] | None:
         return next(({"pixels": sample[None]} for sample in self._samples), None)
-
-
-def _trace(network: nn.Module, path: Path, samples: Image) -> None:
-    if isinstance(network, ReaderNetwork):
-        outputs = ["rank", "suit", "embedding"]
-        free = {name: {0: "batch"} for name in ("pixels", *outputs)}
-    else:
-        outputs = ["maps"]
-        free = {"pixels": {1: "height", 2: "width"}, "maps": {2: "rows", 3: "columns"}}
-    with warnings.catch_warnings():
-        # The tracing exporter is deprecated, but its successor records source paths in the file.
-        warnings.simplefilter("ignore", DeprecationWarning)
-        torch.onnx.export(
-            network.eval(),
-            (torch.from_numpy(samples[:1]),),
-            str(path),
-            input_names=["pixels"],
-            output_names=outputs,
-            dynamic_axes=free,
-            opset_version=17,
-            dynamo=False,
-        )

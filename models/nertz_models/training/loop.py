@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -15,31 +14,21 @@ _CHECKPOINT_SECONDS = 60
 _WARM_UP = 0.02
 
 
-@dataclass(frozen=True)
-class Schedule:
-    """A run is measured in minutes of work, so that it takes as long as was planned on any machine."""
-
-    minutes: float
-    learning_rate: float
-
-    def rate(self, seconds: float) -> float:
-        done = seconds / 60 / self.minutes
-        return self.learning_rate * max(0.005, min(done / _WARM_UP, 1, (1 - done) / 0.7))
-
-
 def half_precision() -> AbstractContextManager[None]:
     """Without the hardware for it, bfloat16 is emulated and far slower than float32."""
     is_quick = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(DEVICE.type, torch.bfloat16, enabled=is_quick)
 
 
-def train(network: nn.Module, batch_loss: Callable[[], Tensor], schedule: Schedule, checkpoint: Path) -> None:
-    """Train in place, going on from `checkpoint` if an earlier run left one. There may be several losses."""
+def train(network: nn.Module, batch_loss: Callable[[], Tensor], minutes: float, rate: float, checkpoint: Path) -> None:
+    """Train in place, going on from `checkpoint` if an earlier run left one. There may be several losses.
+
+    A run is measured in minutes of work, so that it takes as long as was planned on any machine.
+    """
     kernels = [weights for weights in network.parameters() if weights.ndim > 1]
     others = [weights for weights in network.parameters() if weights.ndim <= 1]
-    optimiser = torch.optim.AdamW(
-        [{"params": kernels}, {"params": others, "weight_decay": 0}], weight_decay=0.04, fused=True
-    )
+    groups = [{"params": kernels}, {"params": others, "weight_decay": 0}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.04, fused=True)
     seconds, steps = 0.0, 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -47,23 +36,18 @@ def train(network: nn.Module, batch_loss: Callable[[], Tensor], schedule: Schedu
         optimiser.load_state_dict(saved["optimiser"])
         seconds, steps = saved["seconds"], saved["steps"]
     network.train()
-    while seconds < schedule.minutes * 60:
-        until = min(seconds + _CHECKPOINT_SECONDS, schedule.minutes * 60)
+    while seconds < minutes * 60:
+        until = min(seconds + _CHECKPOINT_SECONDS, minutes * 60)
         losses = []
         while seconds < until:
-            started = time.monotonic()
+            started, done = time.monotonic(), seconds / 60 / minutes
             for group in optimiser.param_groups:
-                group["lr"] = schedule.rate(seconds)
+                group["lr"] = rate * max(0.005, min(done / _WARM_UP, 1, (1 - done) / 0.7))
             losses.append(_step(network, batch_loss, optimiser))
             seconds += time.monotonic() - started
         steps += len(losses)
-        state = {
-            "network": network.state_dict(),
-            "optimiser": optimiser.state_dict(),
-            "seconds": seconds,
-            "steps": steps,
-        }
-        torch.save(state, checkpoint.with_suffix(".part"))
+        state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+        torch.save({**state, "seconds": seconds, "steps": steps}, checkpoint.with_suffix(".part"))
         checkpoint.with_suffix(".part").replace(checkpoint)
         means = " ".join(f"{loss:.4f}" for loss in torch.stack(losses).view(len(losses), -1).mean(0))
         print(f"{seconds / 60:5.1f} min, {steps} steps, loss {means}", flush=True)

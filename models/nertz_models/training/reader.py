@@ -30,14 +30,9 @@ class ReaderNetwork(nn.Module):
         layers: list[nn.Module] = []
         before = 3
         for channels, stride in _LAYERS[kind]:
-            layers += [
-                nn.Conv2d(before, channels, 3, stride, 1, bias=False),
-                nn.BatchNorm2d(channels),
-                nn.ReLU(inplace=True),
-            ]
-            before = channels
-            width = -(-width // stride)
-            height = -(-height // stride)
+            convolution = nn.Conv2d(before, channels, 3, stride, 1, bias=False)
+            layers += [convolution, nn.BatchNorm2d(channels), nn.ReLU(inplace=True)]
+            before, width, height = channels, math.ceil(width / stride), math.ceil(height / stride)
         summary = nn.Linear(before * width * height, _EMBEDDING, bias=False)
         self.body = nn.Sequential(*layers, nn.Flatten(), summary, nn.BatchNorm1d(_EMBEDDING), nn.ReLU())
         self.rank = nn.Linear(_EMBEDDING, 14)

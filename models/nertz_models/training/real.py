@@ -10,9 +10,9 @@ import numpy as np
 from nertz_datasets.camera import photographed
 from nertz_engine import DECK
 from nertz_models.detector import Detector, Find
-from nertz_models.pose import Image, Vector, straighten
+from nertz_models.pose import Image, Vector
 from nertz_models.reader import Read, Reader
-from nertz_models.training.examples import NOT_A_CARD, Example, jittered
+from nertz_models.training.examples import NOT_A_CARD, Example, jittered, reader_example
 
 _COPIES = 5
 _LEAST_AGREEMENT = 0.02  # Below this the label is wrong, or the pose is.
@@ -22,21 +22,15 @@ _Box = tuple[str, float, float, float, float]
 def real_examples(photos: Path, detector: Detector, rng: np.random.Generator) -> Iterator[Example]:
     """`photos` holds folders with a `boxes.json` each. A box labelled with a rank alone is around a whole card."""
     reader = Reader()
-    listed = [
-        (file.parent, name, boxes)
-        for file in photos.glob("*/boxes.json")
-        for name, boxes in json.loads(file.read_text()).items()
-    ]
-    for parent, name, boxes in sorted(listed):
-        picture = cv2.imread(str(parent / name))
+    listed = {file.parent: json.loads(file.read_text()) for file in photos.glob("*/boxes.json")}
+    for path, boxes in sorted((folder / name, boxes) for folder in listed for name, boxes in listed[folder].items()):
+        picture = cv2.imread(str(path))
         if picture is None or not boxes or np.ptp(picture[::4, ::4], axis=2).max() < 16:
             continue
         width = _card_width(boxes)
         reads = reader.read(picture, detector.detect(picture, width).finds)
         labelled = [(read.find, label) for read in reads if (label := _label(read, boxes)) is not None]
-        for kind, crop, label in _crops(picture, width, labelled, rng):
-            yield f"{kind}_crops", crop
-            yield f"{kind}_labels", np.array(label, np.int16)
+        yield from _crops(picture, width, labelled, rng)
 
 
 def _is_rank(label: str) -> bool:
@@ -66,14 +60,11 @@ def _within(point: Vector, box: _Box) -> bool:
     return bool(box[1] <= point[0] <= box[3] and box[2] <= point[1] <= box[4])
 
 
-def _crops(
-    picture: Image, width: float, labelled: list[tuple[Find, int]], rng: np.random.Generator
-) -> Iterator[tuple[str, Image, int]]:
+def _crops(picture: Image, width: float, finds: list[tuple[Find, int]], rng: np.random.Generator) -> Iterator[Example]:
     """Crop each find several times, as a poorer camera further away would have seen it."""
-    for _ in range(_COPIES if labelled else 0):
+    for _ in range(_COPIES if finds else 0):
         scale = min(1, rng.uniform(50, 130) / width)
         small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         small = photographed(small, rng) if rng.random() < 0.5 else small
-        for find, label in labelled:
-            pose = jittered(find.pose.moved(scale), find.part, rng, 0.5)
-            yield "index" if find.part.is_index else "face", straighten(small, pose, find.part), label
+        for find, label in finds:
+            yield from reader_example(small, jittered(find.pose.moved(scale), find.part, rng, 0.5), find.part, label)

@@ -1,16 +1,16 @@
 """One command records the voices, mixes the scenes, trains the head and exports. Run it again to resume."""
 
-import warnings
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import torch
 import typer
-from torch import Tensor, nn
+from torch import Tensor
 
 from nertz_models.spotter import FRAME, FRONT_STEPS, HOP, RATE, STEP, spectra
-from nertz_models.training.loop import Schedule, train
+from nertz_models.training.export import trace
+from nertz_models.training.loop import train
 from nertz_models.training.word.networks import FEATURES, Front, Head, loss
 from nertz_models.training.word.scenes import scene
 from nertz_models.training.word.voices import NEAR_WORDS, record_all
@@ -42,15 +42,14 @@ def rebuild(
         start = np.random.randint(features.shape[2] - _CROP)
         crops = features[chosen, :, start : start + _CROP].float()
         # Noise, and a trace of another scene, keep the head from learning the few synthetic voices by heart.
-        crops = (
-            crops.lerp(crops.roll(1, 0), 0.35 * torch.rand(_BATCH, 1, 1)) + noise[torch.randint(len(noise), (_BATCH,))]
-        )
-        return loss(head(crops), ages[chosen, ..., start : start + _CROP])
+        mixed = crops.lerp(crops.roll(1, 0), 0.35 * torch.rand(_BATCH, 1, 1))
+        noisy = mixed + noise[torch.randint(len(noise), (_BATCH,))]
+        return loss(head(noisy), ages[chosen, ..., start : start + _CROP])
 
-    train(head, batch_loss, Schedule(minutes, 0.005), run / "word.progress")
-    _export(front, run / "speech.onnx", torch.ones(100, 257), 0)
+    train(head, batch_loss, minutes, 0.005, run / "word.progress")
+    trace(front, torch.ones(100, 257), run / "speech.onnx", {"input": {0: "time"}})
     for n, word in enumerate(NEAR_WORDS):
-        _export(head.for_word(n), run / f"{word}.onnx", torch.ones(1, FEATURES, 100), 2)
+        trace(head.for_word(n), torch.ones(1, FEATURES, 100), run / f"{word}.onnx", {"input": {2: "time"}})
 
 
 def _examples(run: Path, front: Front, talk: list[Path], count: int) -> list[Tensor]:
@@ -68,13 +67,6 @@ def _examples(run: Path, front: Front, talk: list[Path], count: int) -> list[Ten
                 ages.append((now - spans[(now - spans[:, 1:]).abs().argmin(0)].T) / RATE)
             torch.save((features.half(), torch.stack(ages)), path)
     return [torch.stack(part) for part in zip(*map(torch.load, paths), strict=True)]
-
-
-def _export(network: nn.Module, path: Path, example: Tensor, time_axis: int) -> None:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # Its successor records source paths in the file.
-        free = {"input": {time_axis: "time"}}
-        torch.onnx.export(network, (example,), path, input_names=["input"], dynamic_axes=free, dynamo=False)
 
 
 if __name__ == "__main__":
