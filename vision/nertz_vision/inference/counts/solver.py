@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import convolve2d, correlate2d
+from numpy.lib.stride_tricks import sliding_window_view
 
 from nertz_engine import DECK
 from nertz_models.pose import Vector
@@ -99,19 +99,19 @@ class Solver:
 
     def table(self, seat: int) -> CountTable:
         """The chances of a seat's counts, before its own evidence."""
-        sums = reduce(convolve2d, self._shares(seat), _NOTHING)
+        sums = reduce(_convolved, self._shares(seat), _NOTHING)
         table = np.zeros((len(VALUES), len(VALUES)))
         np.add.at(table, self._cells(seat, sums.shape), sums)
         return table
 
     def _send_messages(self, seat: int) -> None:
         shares = self._shares(seat)
-        before = list(accumulate(shares, convolve2d, initial=_NOTHING))
+        before = list(accumulate(shares, _convolved, initial=_NOTHING))
         likelihoods = self._evidence[seat][self._cells(seat, before[-1].shape)]
         for choice, share, others in reversed(list(zip(self._touching[seat], shares, before, strict=False))):
-            if_added = correlate2d(likelihoods, others, "valid")
+            if_added = _correlated(likelihoods, others)
             self._messages[choice][seat] = if_added[*self._more[choice][:, seat].T] / if_added.max()
-            likelihoods = correlate2d(likelihoods, share, "valid")
+            likelihoods = _correlated(likelihoods, share)
 
     def _shares(self, seat: int) -> list[Vector]:
         """For each choice that bears on the seat, the chance of its adding each pair of numbers from 0 up."""
@@ -125,6 +125,19 @@ class Solver:
     def _cells(self, seat: int, shape: tuple[int, ...]) -> tuple[Vector, ...]:
         sums = (known + np.arange(size) for known, size in zip(self._known[seat], shape, strict=True))
         return np.ix_(*(values.clip(0, VALUES[-1]) for values in sums))
+
+
+def _correlated(values: Vector, weights: Vector) -> Vector:
+    """Wherever the weights fit whole. `scipy.signal` does this too, but costs every start a second and 30 MB."""
+    sums: Vector = np.einsum("ijkl,kl", sliding_window_view(values, weights.shape), weights)
+    return sums
+
+
+def _convolved(values: Vector, weights: Vector) -> Vector:
+    sums = np.zeros(np.add(values.shape, weights.shape) - 1)
+    for (row, column), weight in np.ndenumerate(weights):
+        sums[row : row + len(values), column : column + values.shape[1]] += weight * values
+    return sums
 
 
 def settled_lakes(ranges: Mapping[int, tuple[int, int]], cards: int) -> dict[int, int]:

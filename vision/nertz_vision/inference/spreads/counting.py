@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import mean, median
 
 import numpy as np
-from scipy.stats import nbinom
+from scipy.special import comb
 
 from nertz_engine import DECK
 from nertz_models.pose import Vector
@@ -46,7 +46,8 @@ def count_likelihoods(laying: Laying, support: Mapping[Tracklet, float]) -> Vect
     gaps = [gap for row in laying.rows for gap in _gaps(laying, row.cards, missed)]
     expected = _STUCK * (len(cards) - 1) + missed * (len(cards) - 1 - len(gaps))
     more = _NOT_WHOLE if expected else _SQUARED
-    in_no_gap = nbinom.pmf(_COUNTS, _CLUMPING, _CLUMPING / (_CLUMPING + expected)) + more
+    share = expected / (_CLUMPING + expected)
+    in_no_gap = comb(_COUNTS + _CLUMPING - 1, _COUNTS) * (1 - share) ** _CLUMPING * share**_COUNTS + more
     likelihoods: Vector = reduce(np.convolve, [*_presences(laying, support), *gaps], in_no_gap)[: len(_COUNTS)]
     return likelihoods / float(likelihoods.max())
 
