@@ -15,8 +15,8 @@ import pytest
 from nertz_datasets.art import Art
 from nertz_datasets.film import film
 from nertz_datasets.film.demo import DEMO_LOOK, play_demo
-from nertz_datasets.film.staging import StagedGame
 from nertz_datasets.film.staging.setting import Habits, StageSetting
+from nertz_datasets.film.staging.stage import StagedGame
 from nertz_datasets.pictures.spread import in_rows, lettered_deck, spread
 from nertz_engine import CASUAL, DECK, judge_game
 from nertz_vision.inference import Referee

@@ -13,7 +13,7 @@ from nertz_datasets.film.__main__ import app
 from nertz_datasets.film.demo import DEMO_LOOK, stage_demo
 from nertz_datasets.film.painting.painter import Painter
 from nertz_datasets.film.painting.sound import RATE, record
-from nertz_datasets.film.staging import PileKind
+from nertz_datasets.film.staging.moment import PileKind
 from nertz_datasets.paint import project
 from nertz_engine import InputError
 

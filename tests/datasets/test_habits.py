@@ -9,9 +9,11 @@ import numpy as np
 import pytest
 
 from nertz_datasets.bots import PLANTABLE, Act, Manner, Patience, Role, play_hand
-from nertz_datasets.film.staging import PileId, PileKind, StagedGame, any_stage
+from nertz_datasets.film.staging.games import any_stage
 from nertz_datasets.film.staging.layout import lay_out
+from nertz_datasets.film.staging.moment import PileId, PileKind
 from nertz_datasets.film.staging.setting import TALK_LOUDNESS, Habits, PlayStyle, StageSetting, any_setting
+from nertz_datasets.film.staging.stage import StagedGame
 from nertz_engine import CASUAL, DECK, Lake
 
 JUST = 1e-4

@@ -17,9 +17,11 @@ from nertz_datasets.film.demo import DEMO_LOOK, play_demo, stage_demo
 from nertz_datasets.film.painting.decks import choose_decks
 from nertz_datasets.film.painting.painter import Painter
 from nertz_datasets.film.painting.sound import RATE, record
-from nertz_datasets.film.staging import PileKind, StagedGame, Viewpoint, place_camera
+from nertz_datasets.film.staging.moment import PileKind
 from nertz_datasets.film.staging.setting import Habits, StageSetting
 from nertz_datasets.film.staging.solids import BodyPart, Point3
+from nertz_datasets.film.staging.stage import StagedGame
+from nertz_datasets.film.staging.viewpoint import Viewpoint, place_camera
 from nertz_datasets.paint import project
 from nertz_engine import CASUAL, DECK
 
@@ -118,7 +120,8 @@ def test_a_camera_is_placed_where_people_hide_little(crowded):
 
 
 def test_people_cast_shadows_that_move_with_them(crowded):
-    shaded = [paint(crowded, replace(RAISED, shadows=0.5), t) < 0.7 * paint(crowded, RAISED, t) for t in (0, 20)]
+    lit, dark = (Painter(crowded, replace(RAISED, shadows=share), Art()) for share in (0, 0.5))
+    shaded = [dark.paint(t)[:270] < 0.7 * lit.paint(t)[:270] for t in (0, 20)]
     assert 0.01 < shaded[0].mean() < 0.4
     assert (shaded[0] != shaded[1]).mean() > 0.005
 

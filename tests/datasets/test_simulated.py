@@ -7,8 +7,9 @@ import numpy as np
 
 from nertz_datasets.bots import play_hand
 from nertz_datasets.film.demo import play_demo
-from nertz_datasets.film.staging import StagedGame, Viewpoint
 from nertz_datasets.film.staging.setting import Habits, StageSetting
+from nertz_datasets.film.staging.stage import StagedGame
+from nertz_datasets.film.staging.viewpoint import Viewpoint
 from nertz_engine import CASUAL
 from nertz_vision.media.sound import Loudness
 from nertz_vision.sightings import Cover

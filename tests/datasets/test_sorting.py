@@ -5,8 +5,9 @@ import pytest
 
 from nertz_datasets.bots import Act, Manner, play_hand
 from nertz_datasets.film import truth_of
-from nertz_datasets.film.staging import PileId, PileKind, StagedGame
+from nertz_datasets.film.staging.moment import PileId, PileKind
 from nertz_datasets.film.staging.setting import DeadPiles, Habits, PlayStyle, SortStyle, StageSetting
+from nertz_datasets.film.staging.stage import StagedGame
 from nertz_engine import CASUAL, NNA
 
 TABLES = [
@@ -74,3 +75,14 @@ def test_the_truth_lists_late_plays_and_leaves_them_out_of_its_counts(stage):
         own = [play for play in hand["plays"] if play["seat"] == seat["seat"] and play not in hand["uncounted"]]
         assert seat["lake"] == counted["lake"] == sum(play["to"] == "lake" for play in own)
         assert seat["nertz_left"] == counted["nertz_left"] == 13 - sum(play["from"] == "nertz" for play in own)
+
+
+def test_a_game_goes_on_until_the_seats_that_are_asked_have_laid_out_their_cards():
+    stage = StagedGame([play_hand(1, 2)], CASUAL, StageSetting((Habits(),) * 2))
+    ended, scores = stage.seconds, stage.hands[0].judge(CASUAL).scores
+    stage.lay_out(dict.fromkeys((0, 1), (PileKind.NERTZ, PileKind.LAKE)))
+    assert [len(spread.cards) for spread in stage.spreads] == [n for one in scores for n in (one.nertz_left, one.lake)]
+    for t, seat, _, cards in stage.spreads:
+        rows = [pile for place, pile in stage.at(t + 0.1).piles.items() if place[:2] == (PileKind.SPREAD, seat)]
+        assert ended < t < stage.seconds
+        assert not cards or tuple(card.card for row in rows for card in row if card.face_up) == cards

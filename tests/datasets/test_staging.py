@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from nertz_datasets.bots import PLANTABLE, Act, play_hand
-from nertz_datasets.film.staging import PileId, PileKind, StagedGame, any_stage
+from nertz_datasets.film.staging.games import any_stage
 from nertz_datasets.film.staging.layout import lay_out
+from nertz_datasets.film.staging.moment import PileId, PileKind
 from nertz_datasets.film.staging.motion import TablePose
 from nertz_datasets.film.staging.setting import DeadPiles, Habits, PlayStyle, StageSetting, any_setting
+from nertz_datasets.film.staging.stage import StagedGame
 from nertz_engine import CASUAL, DECK, NNA, Behind, Foul, InputError, Lake
 from nertz_engine.events import Move
 from nertz_engine.table import Table

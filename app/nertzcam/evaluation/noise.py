@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nertz_datasets.film.staging import PlacedCard, Shout
+from nertz_datasets.film.staging.moment import PlacedCard
+from nertz_datasets.film.staging.voices import Shout
 from nertz_engine import DECK, Card, Suit
 from nertz_models.pose import Vector
 from nertz_models.reader import normalised

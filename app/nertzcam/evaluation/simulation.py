@@ -7,9 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from nertz_datasets.film.staging import PileId, PileKind, PlacedCard, StagedGame, StagedMoment, Viewpoint
 from nertz_datasets.film.staging.layout import CARD_HEIGHT, CARD_WIDTH
-from nertz_datasets.film.staging.moment import HEAD_RADIUS
+from nertz_datasets.film.staging.moment import HEAD_RADIUS, PileId, PileKind, PlacedCard, StagedMoment
+from nertz_datasets.film.staging.stage import StagedGame
+from nertz_datasets.film.staging.viewpoint import Viewpoint
 from nertz_models.pose import Pose, Vector, scaling
 from nertz_vision.media.sound import WINDOW_SECONDS, Loudness
 from nertz_vision.sightings import CELLS, CardDetection, Cover, Framing, Look, Sighting, Surface
@@ -79,7 +80,7 @@ class Simulation:
 
     def lay_out(self, asked: Mapping[int, Sequence[PileKind]]) -> Iterator[Sighting]:
         """The sightings that follow, while some seats lay their cards out."""
-        self._stage = self._stage.lay_out(asked)
+        self._stage.lay_out(asked)
         return self.sightings()
 
     def _arms(self, moment: StagedMoment) -> Vector:

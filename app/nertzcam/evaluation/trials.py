@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from nertz_datasets.film import truth_of
-from nertz_datasets.film.staging import PileKind, any_stage, any_tilt_degrees, place_camera
+from nertz_datasets.film.staging.games import any_stage
+from nertz_datasets.film.staging.moment import PileKind
+from nertz_datasets.film.staging.viewpoint import any_tilt_degrees, place_camera
 from nertz_engine import Foul, InputError, Rules, judge_game, load_rules
 from nertz_engine.text import read_text
 from nertz_engine.topics import CALL_TOPICS, COUNT_TOPICS, Topic

@@ -14,7 +14,9 @@ from rich.progress import Progress
 
 from nertz_datasets.art import Art
 from nertz_datasets.film import FilmLook, any_look, film
-from nertz_datasets.film.staging import PileKind, StagedGame, any_stage
+from nertz_datasets.film.staging.games import any_stage
+from nertz_datasets.film.staging.moment import PileKind
+from nertz_datasets.film.staging.stage import StagedGame
 from nertz_engine import Foul, InputError
 
 _USUAL_CHEATS = (Foul.SLIDE_UNDER, Foul.SLIDE_UNDER, Foul.ILLEGAL_LAKE, Foul.ILLEGAL_RIVER)
@@ -60,7 +62,7 @@ def film_games(
             for_stage, seats=seats, hands=hands, cheats=cheats, longest_seconds=longest, lifelike=lifelike
         )
         if spreads:
-            stage = stage.lay_out(dict.fromkeys(range(len(stage.layout.mats)), (PileKind.NERTZ, PileKind.LAKE)))
+            stage.lay_out(dict.fromkeys(range(len(stage.layout.mats)), (PileKind.NERTZ, PileKind.LAKE)))
         _write(folder / f"game-{number}.mp4", stage, look, library)
 
 

@@ -7,8 +7,8 @@ from nertz_datasets.art import Art
 from nertz_datasets.bots import BotHand, play_hand
 from nertz_datasets.film.filming import Progress, film
 from nertz_datasets.film.painting.look import FilmLook
-from nertz_datasets.film.staging import StagedGame
 from nertz_datasets.film.staging.setting import Habits, StageSetting
+from nertz_datasets.film.staging.stage import StagedGame
 from nertz_datasets.film.truth import TruthJson
 from nertz_engine import CASUAL, Foul
 

@@ -10,7 +10,7 @@ from nertz_datasets.film.painting.look import FilmLook
 from nertz_datasets.film.painting.painter import Painter
 from nertz_datasets.film.painting.recording import write_recording
 from nertz_datasets.film.painting.sound import record
-from nertz_datasets.film.staging import StagedGame
+from nertz_datasets.film.staging.stage import StagedGame
 from nertz_datasets.film.truth import TruthJson, truth_of
 from nertz_datasets.paint import Image
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from nertz_datasets.bots import Act, Action, BotHand
 from nertz_datasets.bots.actions import Planted
-from nertz_datasets.film.staging import StagedGame
 from nertz_datasets.film.staging.sorting import SortRecord
+from nertz_datasets.film.staging.stage import StagedGame
 from nertz_datasets.paint import Points, in_picture
 from nertz_engine import Behind, Card, Column, FairPlay, Foul, Lake, Rules
 

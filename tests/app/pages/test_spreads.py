@@ -12,7 +12,7 @@ from nertz_datasets.film.demo import DEMO_LOOK, stage_demo
 from nertz_datasets.film.painting.painter import Painter
 from nertz_datasets.film.painting.recording import write_recording
 from nertz_datasets.film.painting.sound import record
-from nertz_datasets.film.staging import PileKind
+from nertz_datasets.film.staging.moment import PileKind
 
 pytestmark = pytest.mark.slow
 
@@ -23,7 +23,9 @@ COVERED_FROM = 8
 @pytest.fixture
 def covered_hand(tmp_path):
     """The demo, with the lens covered until just before the call. Each seat then lays out its lake cards."""
-    stage = stage_demo().lay_out({0: [PileKind.LAKE]}).lay_out({1: [PileKind.LAKE]})
+    stage = stage_demo()
+    for seat in (0, 1):
+        stage.lay_out({seat: [PileKind.LAKE]})
     painter, (hand,) = Painter(stage, LOOK, Art()), truth_of(stage, np.eye(3), 1)["hands"]
     black = np.full_like(painter.paint(0), 128)
     black[: LOOK.size[1]] = 16  # The planes are Y, U and V.

@@ -7,7 +7,8 @@ import numpy as np
 
 from nertz_datasets import camera
 from nertz_datasets.film.painting.look import FilmLook, any_times
-from nertz_datasets.film.staging import StagedGame, place_camera
+from nertz_datasets.film.staging.stage import StagedGame
+from nertz_datasets.film.staging.viewpoint import place_camera
 from nertz_datasets.paint import Points, in_picture, project
 
 _HEIGHT_MM = 1700.0

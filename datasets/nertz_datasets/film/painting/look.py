@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nertz_datasets.film.staging import any_tilt_degrees
+from nertz_datasets.film.staging.viewpoint import any_tilt_degrees
 from nertz_engine import InputError
 
 _STEEPEST_DEGREES = 55

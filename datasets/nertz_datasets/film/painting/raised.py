@@ -8,9 +8,9 @@ import numpy as np
 
 from nertz_datasets.art.arms import ARM_MM
 from nertz_datasets.film.painting.props import ARM_SCALE, Figure
-from nertz_datasets.film.staging import Viewpoint
 from nertz_datasets.film.staging.moment import Arm, StagedMoment, UpperBody
 from nertz_datasets.film.staging.solids import FOREARM_MM, BodyPart, joints
+from nertz_datasets.film.staging.viewpoint import Viewpoint
 from nertz_datasets.paint import Image, Points, in_picture, paste
 
 _LAMP_MM = (1300.0, 2200.0)

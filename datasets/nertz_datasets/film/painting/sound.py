@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nertz_datasets.film.staging import Shout, StagedGame
+from nertz_datasets.film.staging.stage import StagedGame
+from nertz_datasets.film.staging.voices import Shout
 
 RATE = 16_000
 

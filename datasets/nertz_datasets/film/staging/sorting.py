@@ -46,10 +46,11 @@ def sort_cards(
 
 
 class _Sorter:
-    """One seat's part in the sort."""
+    """One seat's part in the sort. Once it has counted its Nertz pile, it is free to deal, at a pace of its own."""
 
     def __init__(self, seat: StagedSeat, face_up: bool) -> None:
         self._seat, self._table, self._face_up = seat, seat.table, face_up
+        self._free_at = self._pace = 0.0
 
     def count_nertz(self) -> int:
         seat, table = self._seat, self._table

@@ -1,7 +1,6 @@
 """A whole game, with its deals, hands and sorts, which can be asked where everything is at any time."""
 
 from collections.abc import Mapping, Sequence
-from typing import Self
 
 import numpy as np
 
@@ -55,7 +54,7 @@ class StagedGame:
             self.shouts += talk(0, table.clock, 60 / setting.remarks_a_minute, len(self._seats), rng)
         self.shouts.sort()
 
-    def lay_out(self, asked: Mapping[int, Sequence[PileKind]]) -> Self:
+    def lay_out(self, asked: Mapping[int, Sequence[PileKind]]) -> None:
         """Lengthen the game, until some seats have laid out their Nertz piles or their lake cards."""
         if not self.sorts:
             self._sort(after_seconds=1)
@@ -63,7 +62,6 @@ class StagedGame:
             self.spreads += (spread_cards(self._seats[number], kind) for kind in asked[number])
         self._table.clock += 1
         self._finish()
-        return self
 
     def at(self, t: float) -> StagedMoment:
         piles, held, moving = self._cards.at(t)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -39,7 +39,7 @@ class PieceSpot(NamedTuple):
     def on_table(self, t: float) -> TablePose:
         return self.hand.pose(t).place(self.pose) if self.hand else self.pose
 
-    def shifted(self, by: complex, turn: float = 0.0) -> "PieceSpot":
+    def shifted(self, by: complex, turn: float = 0.0) -> Self:
         return self._replace(pose=TablePose(self.pose.at + by, self.pose.angle + turn))
 
 
@@ -106,7 +106,7 @@ class Tabletop:
         self.clock += seconds
 
     def at_once(self, seats: Iterable[T], within: tuple[float, float]) -> Iterator[T]:
-        """Give each seat with the clock set back to some seconds from now, and leave it at when the last is done."""
+        """Let seats work side by side: each begins `within` some seconds of now, and the last to end sets the clock."""
         start = end = self.clock
         for seat in seats:
             self.clock = start + self.rng.uniform(*within)
