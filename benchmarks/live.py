@@ -32,9 +32,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from nertz_vision.media import Frame, Scrubber, VideoWriter
+from nertz_vision.media import Frame, Loudness, Scrubber, VideoWriter
+from nertz_vision.media.packing import planar_frame
 from nertzcam.live.capture.sources.file import VideoFile
-from nertzcam.live.capture.sources.source import CameraSource, Item, Sound, with_loudness
+from nertzcam.live.capture.sources.source import CameraSource, Item
 from nertzcam.record import Stage
 from nertzcam.server.context import Context
 from nertzcam.server.serving import serving
@@ -57,7 +58,7 @@ class Evening(CameraSource):
 
     def read(self, stop: threading.Event) -> Generator[Item, None, None]:
         self.began = time.monotonic()
-        for item in with_loudness(from_a_webcam(self._loop(stop))) if self._as_webcam else self._loop(stop):
+        for item in from_a_webcam(self._loop(stop)) if self._as_webcam else self._loop(stop):
             if item.t > self._seconds or (not self.can_wait and stop.wait(self.began + item.t - time.monotonic())):
                 return
             yield item
@@ -75,12 +76,12 @@ class Evening(CameraSource):
                     yield replace(item, t=item.t + start)
 
 
-def from_a_webcam(items: Iterator[Item]) -> Iterator[Frame | Sound]:
+def from_a_webcam(items: Iterator[Item]) -> Iterator[Item]:
     for item in items:
         if isinstance(item, Frame):
             yuv = item.decoded  # `Frame.bgr` takes far longer than a webcam's decoder does.
-            yield Frame(item.t, cv2.cvtColor(yuv.to_ndarray(), cv2.COLOR_YUV2BGR_I420) if yuv else item.bgr())
-        elif isinstance(item, Sound):
+            yield planar_frame(item.t, cv2.cvtColor(yuv.to_ndarray(), cv2.COLOR_YUV2BGR_I420) if yuv else item.bgr())
+        elif isinstance(item, Loudness):
             yield item
 
 

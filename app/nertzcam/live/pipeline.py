@@ -3,7 +3,7 @@
 import logging
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from nertz_vision.watcher.watcher import SAMPLE_SECONDS
@@ -33,7 +33,7 @@ class Pipeline:
         self.backlog = Backlog(session.folder, source.can_wait)
         self.capture = Capture(source, self._deliver)
         self.analysis = Analysis(decks, session, self._is_behind)
-        self.recorder = Recorder(session, self.analysis.log, lambda: self.analysis.segment)
+        self.recorder = Recorder(session)
         self.fault: str | None = None
         self.finished = threading.Event()
         """Set once all of a recording has been scored, or the work has stopped for any other reason."""
@@ -41,7 +41,10 @@ class Pipeline:
         self._video_fault: str | None = None
         self._session = session
         self._stop = threading.Event()
-        self._threads = self._start(self._analyse), self._start(self._capture)
+        self._analysing = threading.Thread(target=self._analyse, name="analysis", daemon=True)
+        self._capturing = threading.Thread(target=self._capture, name="capture", daemon=True)
+        self._analysing.start()
+        self._capturing.start()
 
     @property
     def lag(self) -> float:
@@ -97,9 +100,8 @@ class Pipeline:
     def stop(self) -> None:
         self._stop.set()
         self.backlog.close(discard=True)
-        analysis, capture = self._threads
-        analysis.join()
-        capture.join(1)  # It may be waiting on a dead camera, and delivers nothing more.
+        self._analysing.join()
+        self._capturing.join(1)  # It may be waiting on a dead camera, and delivers nothing more.
 
     def _is_behind(self) -> bool:
         return self.backlog.newest > self.analysis.scorer.now + _BEHIND_SECONDS and not self.capture.source.can_wait
@@ -111,14 +113,10 @@ class Pipeline:
         """
         lag = self.backlog.newest - self.analysis.scorer.now
         is_wanted = lag > _BEHIND_SECONDS or (self.analysis.segment and not self.recorder.trouble)
-        if not is_wanted or self.fault or not self._session.snapshot.preferences.options.save_video:
+        can_save = self._session.snapshot.preferences.options.save_video and not (self.fault or self._video_fault)
+        if not (is_wanted and can_save):
             return math.inf
         return SAMPLE_SECONDS if self._is_behind() else _FRAME_SECONDS
-
-    def _start(self, work: Callable[[], None]) -> threading.Thread:
-        thread = threading.Thread(target=work, name=work.__name__.strip("_"), daemon=True)
-        thread.start()
-        return thread
 
     def _capture(self) -> None:
         with self._reporting_faults():
@@ -128,16 +126,16 @@ class Pipeline:
         self.backlog.close()
 
     def _deliver(self, item: Item) -> None:
-        if not self._video_fault:
-            with self._reporting_video_faults():
-                self._encoder.add(item)
+        with self._reporting_video_faults():
+            self._encoder.add(item)
         self.backlog.put(item)
 
     def _analyse(self) -> None:
         with self._reporting_faults():
             for item in iter(self.backlog.get, None):
-                self.analysis.feed(item)
-                self._record(item)
+                sightings = self.analysis.feed(item)
+                with self._reporting_video_faults():
+                    self.recorder.add(item, sightings, None if self._video_fault else self.analysis.segment)
                 self.capture.source.holds_focus = self._session.current.is_in_play
             if not self._stop.is_set() and not self.fault:
                 self.analysis.finish()
@@ -145,13 +143,6 @@ class Pipeline:
         with self._reporting_video_faults():
             self.recorder.finish()
         self.finished.set()
-
-    def _record(self, item: Item) -> None:
-        with self._reporting_video_faults():
-            if not self._video_fault:
-                self.recorder.add(item)
-            elif self.recorder.recording:
-                self.recorder.finish()
 
     @contextmanager
     def _reporting_video_faults(self) -> Iterator[None]:

@@ -5,19 +5,22 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, groupby
 
 import av
 import numpy as np
 import pytest
 
-from nertz_vision.media import Frame, Loudness, Recording, Scrubber
+from nertz_vision.media import Frame, Loudness, LoudnessMeter, Recording, Scrubber
+from nertz_vision.media.packing import planar_frame
+from nertz_vision.media.sound import SAMPLE_RATE
 from nertzcam.live.capture import backlog, spool
 from nertzcam.live.capture.sources.file import VideoFile
 from nertzcam.live.capture.sources.network_camera import decode
 from nertzcam.live.capture.sources.source import CameraSource, Packet
 from nertzcam.live.night import GameNight
 from nertzcam.live.recording import encoder
+from nertzcam.live.recording.fragmented_mp4 import FragmentedMp4
 from nertzcam.session.draft import Draft
 from nertzcam.session.hands import CorrectHand
 from nertzcam.store.preferences import Options
@@ -62,7 +65,11 @@ def as_stream(path):
 def as_webcam(path):
     for item in as_file(path):
         if not isinstance(item, Packet):
-            yield Frame(item.t, item.bgr()) if isinstance(item, Frame) else item
+            yield planar_frame(item.t, item.bgr()) if isinstance(item, Frame) else item
+
+
+def without_sound(path):
+    return (item for item in as_file(path) if not isinstance(item, Loudness))
 
 
 def later(items, seconds):
@@ -235,7 +242,30 @@ def test_a_picture_of_another_size_goes_in_a_file_of_its_own(table, tmp_path, nu
     assert numbers(second, second_start - 20)[:40] == list(range(40))
 
 
-@pytest.mark.parametrize("read", [as_file, as_webcam])
+def test_sound_that_starts_in_mid_hand_is_saved_in_its_place(table, tmp_path):
+    path = film(tmp_path / "camera.mp4")
+    table.start(chain(without_sound(path), later(as_file(path), 20)))
+    table.night.pipeline.analysis.segment.hand = table.session.current.id, 1
+    ((path, start),) = table.count(at=27)
+    with Scrubber(path) as saved:
+        assert np.argmax(saved.sound(20 - start, 7) > 0.3) / SAMPLE_RATE == pytest.approx(BANG, abs=0.06)
+
+
+def test_sound_that_comes_a_second_after_its_pictures_is_saved_whole(tmp_path):
+    packets = [item for item in as_file(film(tmp_path / "camera.mp4")) if isinstance(item, Packet)]
+    hum = np.float32(np.sin(np.arange(48_000) / 10)[:, None] / 2)
+    with closing(FragmentedMp4(tmp_path / "saved.mp4", packets[0])) as mp4:
+        meter = LoudnessMeter()
+        for second, pictures in groupby(packets, lambda packet: int(packet.t)):
+            for packet in pictures:
+                mp4.add_packet(packet)
+            for window in meter.add(second, hum, 48_000):
+                mp4.add_sound(window)
+    with Scrubber(mp4.path) as saved:
+        assert saved.sound(1.5, 10).reshape(-1, 240).max(1).min() > 0.4
+
+
+@pytest.mark.parametrize("read", [as_file, as_webcam, without_sound])
 def test_a_file_that_was_never_closed_plays_and_seeks(table, tmp_path, numbers, number_in, read):
     table.start(read(film(tmp_path / "camera.mp4", keyframes=60)))
     table.play(9)

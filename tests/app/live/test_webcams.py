@@ -70,6 +70,12 @@ def test_mjpg_and_1080p_are_asked_for(run, eventually):
     assert (device.settings[cv2.CAP_PROP_FRAME_HEIGHT], device.settings[cv2.CAP_PROP_FPS]) == (1080, 30)
 
 
+def test_a_webcams_picture_keeps_its_colours_and_is_ready_to_encode(run, eventually):
+    frame = eventually(run(Webcam(plug_in({0: ("Cam", FakeDevice())}), "Cam")).frames)[0]
+    assert frame.yuv() is frame.decoded
+    assert np.abs(frame.bgr().astype(int) - PICTURE).max() <= 3
+
+
 def test_a_slow_webcam_is_measured_and_reported(run, eventually):
     capture = run(Webcam(plug_in({0: ("Cam", FakeDevice(has_mjpg=False))}), "Cam"))
     assert eventually(lambda: capture.frame_rate) < 5.5

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 
-import av
 import numpy as np
 
 from nertz_engine import Call, Game, Question
@@ -11,8 +10,7 @@ from nertz_engine.topics import CALL_TOPICS
 from nertz_models.pose import Vector
 from nertz_models.spotter import RATE, STEP, Spotter, Step
 from nertz_vision.hearing.learned import LearnedCalls
-from nertz_vision.media.sound import WINDOW_SECONDS, Loudness
-from nertz_vision.media.track import resampler
+from nertz_vision.media.sound import WINDOW_SECONDS, Loudness, mono_frame, resampler
 from nertz_vision.sightings import LIKELY_WORD, Sighting, Word
 
 _LEAST_CHANCE, _CERTAIN = 0.1, 0.9
@@ -42,9 +40,7 @@ class Listener:
             if (silence := min(window.t - self._end, _LONGEST_SILENCE)) > WINDOW_SECONDS / 2:
                 sightings += self._spot(np.zeros(round(silence * RATE), np.float32), self._end + silence)
             self._end = window.t + WINDOW_SECONDS
-            frame = av.AudioFrame.from_ndarray(window.samples[None], "flt", "mono")
-            frame.sample_rate = window.rate
-            for block in self._resample(frame):
+            for block in self._resample(mono_frame(window.samples, window.rate)):
                 sightings += self._spot(block.to_ndarray().ravel(), self._end)
         return sightings
 

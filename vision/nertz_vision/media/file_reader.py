@@ -1,19 +1,17 @@
 """One video file as a series of frames and loudness."""
 
 import heapq
-from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Generator, Iterator
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import av
-import numpy as np
-from av.container import InputContainer
 
 from nertz_vision.media.frame import Frame
 from nertz_vision.media.picture_track import MAX_HOURS, MAX_SECONDS, SAME_TIME, PictureTrack
 from nertz_vision.media.sound import Loudness, LoudnessMeter
-from nertz_vision.media.track import MediaTrack, open_container, resampler, sound_track
+from nertz_vision.media.track import MediaTrack, open_container, sound_track
 
 _MISSING_SECONDS = 0.5  # Whole files often end a little short of the length that they declare.
 
@@ -25,50 +23,42 @@ class FileReader:
     """
 
     def __init__(self, path: Path, start: float, warnings: list[str]) -> None:
-        self.path, self.start, self.warnings = path, start, warnings
-        with ExitStack() as resources:
-            # Each track has a reader of its own, so neither piles up in memory however the file interleaves them.
-            pictures = resources.enter_context(closing(PictureTrack(path, spare_a_core=True)))
-            self.size, self.duration, self.origin = pictures.size, pictures.duration, pictures.origin
-            if start:
-                pictures.seek(start)
-            self._tracks = [pictures.track]
-            frames = _from(start, pictures)
-            loudness = self._open_sound(resources.enter_context(open_container(path)))
-            self._items = self._merge(frames, loudness)
-            self._resources = resources.pop_all()
+        self._path, self._warnings = path, warnings
+        self._pictures = pictures = PictureTrack(path, spare_a_core=True)
+        self.size, self.duration, self.origin = pictures.size, pictures.duration, pictures.origin
+        self._items = self._read(start)
 
     def __iter__(self) -> Iterator[Frame | Loudness]:
         return self._items
 
     def close(self) -> None:
-        self._resources.close()
+        self._items.close()
+        self._pictures.close()
 
-    def _open_sound(self, container: InputContainer) -> Iterator[Loudness]:
-        if not (track := sound_track(container, self.origin + self.start if self.start else None)):
-            if container.streams.audio:
-                self.warnings.append(f"The sound of {self.path} uses an unknown codec, so it was left out.")
-            return iter(())
-        self._tracks.append(track)
-        return _measure(track, self.origin + self.start)
+    def _read(self, start: float) -> Generator[Frame | Loudness, None, None]:
+        if start:
+            self._pictures.seek(start)
+        # Each track has a reader of its own, so neither piles up in memory however the file interleaves them.
+        with open_container(self._path) as container:
+            sound = sound_track(container, self.origin + start if start else None)
+            if container.streams.audio and not sound:
+                self._warnings.append(f"The sound of {self._path} uses an unknown codec, so it was left out.")
+            both: list[Iterator[Frame | Loudness]] = [_from(start, self._pictures), _heard(self.origin + start, sound)]
+            for item in heapq.merge(*both, key=lambda item: item.t):
+                if item.t > MAX_SECONDS:
+                    self._warnings.append(f"Only the first {MAX_HOURS} hours of {self._path} were read.")
+                    return
+                yield item
+        self._warn_of_losses([track for track in (self._pictures.track, sound) if track])
 
-    def _merge(self, frames: Iterator[Frame], loudness: Iterator[Loudness]) -> Iterator[Frame | Loudness]:
-        both: list[Iterator[Frame | Loudness]] = [frames, loudness]
-        for item in heapq.merge(*both, key=lambda item: item.t):
-            if item.t > MAX_SECONDS:
-                self.warnings.append(f"Only the first {MAX_HOURS} hours of {self.path} were read.")
-                return
-            yield item
-        self._warn_of_losses()
-
-    def _warn_of_losses(self) -> None:
-        reached = max(track.end for track in self._tracks) - self.origin
-        damage = [track.damaged_at - self.origin for track in self._tracks if track.damaged_at is not None]
+    def _warn_of_losses(self, tracks: list[MediaTrack[Any]]) -> None:
+        reached = max(track.end for track in tracks) - self.origin
+        damage = [track.damaged_at - self.origin for track in tracks if track.damaged_at is not None]
         if self.duration is not None and reached < self.duration - _MISSING_SECONDS:
             where = f"{clock(reached)} of {clock(self.duration)}"
-            self.warnings.append(f"{self.path} is cut off at {where}; it was read as far as it goes.")
+            self._warnings.append(f"{self._path} is cut off at {where}; it was read as far as it goes.")
         elif damage:
-            self.warnings.append(f"{self.path} is damaged or cut off at {clock(min(damage))}; some of it is lost.")
+            self._warnings.append(f"{self._path} is damaged or cut off at {clock(min(damage))}; some of it is lost.")
 
 
 def _from(start: float, frames: Iterator[Frame]) -> Iterator[Frame]:
@@ -78,13 +68,10 @@ def _from(start: float, frames: Iterator[Frame]) -> Iterator[Frame]:
             yield frame
 
 
-def _measure(track: MediaTrack, origin: float) -> Iterator[Loudness]:
-    meter, convert = LoudnessMeter(), resampler()
-    for t, frame in track:
-        assert isinstance(frame, av.AudioFrame)
-        for block in convert(frame):
-            samples = np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1)
-            yield from meter.add(t - origin, samples, block.sample_rate)
+def _heard(origin: float, track: MediaTrack[av.AudioFrame] | None) -> Iterator[Loudness]:
+    meter = LoudnessMeter()
+    for t, frame in track or ():
+        yield from meter.add_frame(t - origin, frame)
     yield from meter.flush()
 
 

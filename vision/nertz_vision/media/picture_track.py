@@ -74,7 +74,7 @@ class PictureTrack:
         pixel_rate = stream.codec_context.width * stream.codec_context.height * (stream.guessed_rate or 0)
         if self._spare_a_core and (os.cpu_count() or 1) <= 2 and pixel_rate <= _ONE_THREAD_PIXEL_RATE:
             stream.codec_context.thread_count = 1
-        self.track = MediaTrack(self._container, stream)
+        self.track = MediaTrack[av.VideoFrame](self._container, stream)
         try:
             self.origin, first = self._peek()
         except StopIteration:
@@ -91,7 +91,7 @@ class PictureTrack:
 
     def _peek(self) -> tuple[float, av.VideoFrame]:
         """Start decoding from where the file stands."""
-        decoded = ((t, frame) for t, frame in self.track if isinstance(frame, av.VideoFrame))
+        decoded = iter(self.track)
         first = next(decoded)
         self._decoded = itertools.chain([first], decoded)
         return first

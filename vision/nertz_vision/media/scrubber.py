@@ -7,14 +7,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Self
 
-import av
 import numpy as np
 from numpy.typing import NDArray
 
 from nertz_vision.media.frame import Frame
 from nertz_vision.media.picture_track import MAX_SECONDS, SAME_TIME, PictureTrack
-from nertz_vision.media.sound import SAMPLE_RATE
-from nertz_vision.media.track import open_container, resampler, sound_track
+from nertz_vision.media.sound import SAMPLE_RATE, resampler
+from nertz_vision.media.track import open_container, sound_track
 
 _KEPT_PIXELS = 16 * 1920 * 1080  # Recent frames, so that most steps back need no seek: about 50 MB.
 _DECODE_ON_SECONDS = 1.0  # Up to this far ahead, decoding on is quicker than seeking.
@@ -66,7 +65,7 @@ class Scrubber:
         frame: Frame | None = self.at(start)
         while frame and frame.t <= end + SAME_TIME:
             yield frame
-            frame = self._following(frame)
+            frame = self.after(frame.t)
 
     def sound(self, start: float, seconds: float) -> NDArray[np.float32]:
         """One channel at `SAMPLE_RATE`, with silence wherever the file has none."""
@@ -75,7 +74,6 @@ class Scrubber:
         start, place = start + self._pictures.origin, -math.inf
         with open_container(self.path) as container:
             for t, frame in sound_track(container, start) or ():
-                assert isinstance(frame, av.AudioFrame)
                 if t > start + seconds:
                     break
                 if abs(place - (t - start) * SAMPLE_RATE) > SAMPLE_RATE / 20:  # Following every jitter would click.
@@ -93,11 +91,6 @@ class Scrubber:
         if self.can_seek:
             return self.at(MAX_SECONDS).t
         return self._pictures.duration or max(keyframe_times(self.path), default=0.0)
-
-    def _following(self, shown: Frame) -> Frame | None:
-        if self._recent[-1] is shown and (frame := next(self._pictures, None)):
-            self._recent.append(frame)
-        return next((frame for frame in self._recent if frame.t > shown.t), None)
 
 
 def keyframe_times(path: Path) -> Iterator[float]:

@@ -1,8 +1,11 @@
 """Sound, in short windows."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,12 +28,29 @@ class Loudness:
     rate: int = field(default=0, compare=False, repr=False)
 
 
+def resampler(layout: str | None = None, rate: int | None = None) -> Callable[[av.AudioFrame], list[av.AudioFrame]]:
+    """Converts to packed floats. FFmpeg's own accepts only the kind of frame that it saw first, and streams change."""
+    for_kind = cache(lambda *_: av.AudioResampler("flt", layout, rate))
+    return lambda frame: for_kind(frame.format.name, frame.layout.name, frame.sample_rate).resample(frame)
+
+
+def mono_frame(samples: NDArray[np.float32], rate: int) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(samples[None], "flt", "mono")
+    frame.sample_rate = rate
+    return frame
+
+
 class LoudnessMeter:
     """Cuts blocks of samples into windows, on a grid that starts at time zero. Sound before that is dropped."""
 
     def __init__(self) -> None:
         self._window = self._rate = 0
         self._parts: list[NDArray[np.float32]] = []
+        self._to_floats = resampler()
+
+    def add_frame(self, t: float, frame: av.AudioFrame) -> Iterator[Loudness]:
+        for block in self._to_floats(frame):
+            yield from self.add(t, np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1), block.rate)
 
     def add(self, t: float, samples: NDArray[np.float32], rate: int) -> list[Loudness]:
         """Take samples from -1 to 1, shaped (length, channels) and starting at `t`; return the windows they finish."""

@@ -1,11 +1,10 @@
 """Decoding one stream of a local file, through damage and bad timestamps."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import av
 import numpy as np
@@ -13,6 +12,7 @@ from av.container import InputContainer
 
 from nertz_engine import InputError
 from nertz_vision.media.files import ffmpeg_url
+from nertz_vision.media.sound import resampler
 
 # Playlists and other formats that point at further files or addresses are left out. Those of plain sound are in, so
 # that such a file can be told what it lacks.
@@ -31,6 +31,8 @@ _PROBES = 8
 _PROBE_FRAMES = 10
 _FAINTEST = 1e-4  # Of full scale. It is above the dither of 16-bit silence.
 
+_Frame = TypeVar("_Frame", bound=av.VideoFrame | av.AudioFrame)
+
 
 def open_container(path: Path) -> InputContainer:
     """Open a media file in such a way that nothing in its name or content can lead anywhere else."""
@@ -44,7 +46,7 @@ def open_container(path: Path) -> InputContainer:
     return container
 
 
-class MediaTrack:
+class MediaTrack(Generic[_Frame]):
     """The decoded frames of a stream, with times that always increase. Times are on the file's own clock."""
 
     def __init__(self, container: InputContainer, stream: av.VideoStream | av.AudioStream) -> None:
@@ -58,7 +60,7 @@ class MediaTrack:
         self._next = 0.0
         self._shift = 0.0
 
-    def __iter__(self) -> Iterator[tuple[float, av.VideoFrame | av.AudioFrame]]:
+    def __iter__(self) -> Iterator[tuple[float, _Frame]]:
         for frame in self._decode():
             yield self._place(frame), frame
 
@@ -77,7 +79,7 @@ class MediaTrack:
                     yield t
         yield t
 
-    def _decode(self) -> Iterator[av.VideoFrame | av.AudioFrame]:
+    def _decode(self) -> Iterator[_Frame]:
         try:
             for packet in self._container.demux(self._stream):
                 if packet.size == 0:  # A dropped frame or the end; the decoder would take either for the end.
@@ -91,7 +93,7 @@ class MediaTrack:
             self._note_damage()
         yield from self._decode_packet(None)
 
-    def _decode_packet(self, packet: "av.Packet[av.stream.Stream] | None") -> list[av.VideoFrame] | list[av.AudioFrame]:
+    def _decode_packet(self, packet: "av.Packet[av.stream.Stream] | None") -> list[Any]:
         try:
             return self._stream.decode(packet)
         except av.FFmpegError:
@@ -102,7 +104,7 @@ class MediaTrack:
         if self.damaged_at is None:
             self.damaged_at = self._next
 
-    def _place(self, frame: av.VideoFrame | av.AudioFrame) -> float:
+    def _place(self, frame: _Frame) -> float:
         time_base = self._stream.time_base
         t = self._next if frame.pts is None or time_base is None else float(frame.pts * time_base) + self._shift
         if self._last is not None and t <= self._last:
@@ -111,27 +113,16 @@ class MediaTrack:
                 t = self._next
             else:
                 t = self._last + _LEAST_STEP_SECONDS
-        self._last, self._next = t, t + self._length(frame)
-        self.end = max(self.end, t)
+        length = frame.samples / frame.sample_rate if isinstance(frame, av.AudioFrame) else self._frame_seconds()
+        self._last, self._next, self.end = t, t + length, max(self.end, t)
         return t
-
-    def _length(self, frame: av.VideoFrame | av.AudioFrame) -> float:
-        if isinstance(frame, av.AudioFrame):
-            return frame.samples / frame.sample_rate
-        return self._frame_seconds()
 
     def _frame_seconds(self) -> float:
         rate = self._stream.guessed_rate if isinstance(self._stream, av.VideoStream) else None
         return 1 / float(rate or _USUAL_FRAME_RATE)
 
 
-def resampler(layout: str | None = None, rate: int | None = None) -> Callable[[av.AudioFrame], list[av.AudioFrame]]:
-    """Converts to packed floats. FFmpeg's own accepts only the kind of frame that it saw first, and streams change."""
-    for_kind = cache(lambda *_: av.AudioResampler("flt", layout, rate))
-    return lambda frame: for_kind(frame.format.name, frame.layout.name, frame.sample_rate).resample(frame)
-
-
-def sound_track(container: InputContainer, since: float | None = None) -> MediaTrack | None:
+def sound_track(container: InputContainer, since: float | None = None) -> MediaTrack[av.AudioFrame] | None:
     """The file's sound, if it has any that can be decoded, from some time before `since` on the file's own clock."""
     # An iPhone adds a track of spatial sound, which FFmpeg has no decoder for.
     if not (streams := [stream for stream in container.streams.audio if stream.codec_context is not None]):
@@ -141,7 +132,7 @@ def sound_track(container: InputContainer, since: float | None = None) -> MediaT
         stream = max(streams, key=lambda one: _times_heard(container, one))
         with suppress(av.FFmpegError):
             container.seek(container.start_time or 0)
-    track = MediaTrack(container, stream)
+    track = MediaTrack[av.AudioFrame](container, stream)
     if since is not None and track.can_seek:
         with suppress(av.FFmpegError):
             track.seek(max(since - 1, 0))

@@ -15,15 +15,35 @@ from numpy.typing import NDArray
 from nertz_engine import InputError
 from nertz_vision.media.files import ffmpeg_url, replacing, writing
 from nertz_vision.media.pixels import Picture, Size
-from nertz_vision.media.sound import SAMPLE_RATE
+from nertz_vision.media.sound import SAMPLE_RATE, mono_frame, resampler
+
+TIME_BASE = Fraction(1, 90_000)
 
 _FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
-_TICKS_PER_SECOND = 90_000
 _ENCODER_OPTIONS = {
     "preset": "superfast",  # The default takes several times as long as the analysis that it illustrates.
     "crf": "23",
     "bf": "0",  # Reordered frames make an MP4 of uneven frame rate declare the wrong length.
 }
+
+
+class SoundWriter:
+    """Adds a track of sound to a file. `samples` is how far it reaches, at `SAMPLE_RATE`."""
+
+    def __init__(self, container: OutputContainer, start: int = 0) -> None:
+        self.samples, self._container = start, container
+        self._stream = container.add_stream("aac", rate=SAMPLE_RATE, layout="mono")
+        self._resample = resampler("mono", SAMPLE_RATE)
+
+    def add(self, samples: NDArray[np.float32], rate: int = SAMPLE_RATE) -> None:
+        """One channel, which follows on from the sound so far."""
+        for block in self._resample(mono_frame(np.nan_to_num(samples).clip(-1, 1), rate)):
+            block.pts, block.time_base = self.samples, Fraction(1, SAMPLE_RATE)
+            self.samples += block.samples
+            self._container.mux(self._stream.encode(block))
+
+    def flush(self) -> None:
+        self._container.mux(self._stream.encode(None))
 
 
 class VideoWriter:
@@ -36,7 +56,7 @@ class VideoWriter:
             raise InputError(f"{path} does not name a video format; end it with .mp4, .mov or .mkv.")
         self._path = path
         self._size, self._keyframe_every = size, keyframe_every
-        self._last_tick, self._samples = -1, 0
+        self._last_tick = -1
         with ExitStack() as resources:
             draft = resources.enter_context(replacing(path))
             self._container = resources.enter_context(self._open(draft, file_format, with_sound))
@@ -51,7 +71,7 @@ class VideoWriter:
     def write(self, t: float, picture: Picture) -> None:
         """Show `picture` from `t` seconds on. Times must increase, but need not be evenly spaced."""
         height, width = picture.shape[:2]
-        tick = round(t * _TICKS_PER_SECOND)
+        tick = round(t / TIME_BASE)
         if (width, height) != self._size:
             raise ValueError(f"a picture of size {(width, height)} does not fit a video of size {self._size}")
         if tick <= self._last_tick:
@@ -62,7 +82,7 @@ class VideoWriter:
             format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
         )
         frame.pts = self._last_tick = tick
-        frame.time_base = Fraction(1, _TICKS_PER_SECOND)
+        frame.time_base = TIME_BASE
         with writing(self._path):
             self._container.mux(self._stream.encode(frame))
 
@@ -70,11 +90,8 @@ class VideoWriter:
         """One channel at `SAMPLE_RATE`, which follows on from the sound so far."""
         if not self._sound:
             raise ValueError("this video was opened without sound")
-        block = av.AudioFrame.from_ndarray(np.nan_to_num(samples)[None].clip(-1, 1), format="fltp", layout="mono")
-        block.sample_rate, block.pts, block.time_base = SAMPLE_RATE, self._samples, Fraction(1, SAMPLE_RATE)
-        self._samples += len(samples)
         with writing(self._path):
-            self._container.mux(self._sound.encode(block))
+            self._sound.add(samples)
 
     @contextmanager
     def _open(self, draft: Path, file_format: str, with_sound: bool) -> Iterator[OutputContainer]:
@@ -85,14 +102,16 @@ class VideoWriter:
             encoder = self._stream.codec_context
             encoder.width, encoder.height = (side + side % 2 for side in self._size)  # 4:2:0 needs even sides.
             encoder.pix_fmt, encoder.gop_size = "yuv420p", self._keyframe_every
-            encoder.time_base = Fraction(1, _TICKS_PER_SECOND)
+            encoder.time_base = TIME_BASE
             encoder.colorspace, encoder.color_range = Colorspace.ITU709, ColorRange.MPEG
-            self._sound = container.add_stream("aac", rate=SAMPLE_RATE, layout="mono") if with_sound else None
+            self._sound = SoundWriter(container) if with_sound else None
             yield container
             if self._last_tick < 0:
                 raise InputError(f"{self._path} was not written, as there was no frame to put in it.")
             with writing(self._path):
-                container.mux([*self._stream.encode(None), *(self._sound.encode(None) if self._sound else ())])
+                container.mux(self._stream.encode(None))
+                if self._sound:
+                    self._sound.flush()
                 container.close()
         finally:
             with suppress(av.FFmpegError):  # After a failure, the first error is the one to report.

@@ -77,7 +77,7 @@ def _microphone() -> Finding:
         if not microphone.name:
             return Finding("NOTE", "Microphone", "None was found, so a call will show only once play stops.")
         time.sleep(1)
-        if any(sound.samples.any() for sound in microphone.heard(0)):
+        if any(microphone.heard(0)):
             return Finding("OK", "Microphone", f"{microphone.name} hears sound.")
     return Finding(
         "NOTE", "Microphone", f"{microphone.name} is silent; unmute it, and allow it in the privacy settings."

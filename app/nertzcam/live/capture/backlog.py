@@ -3,15 +3,14 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from nertz_vision.media import Frame, Loudness
-from nertz_vision.media.packing import pack
+from nertz_vision.media.packing import PackedFrame
+from nertz_vision.media.sound import WINDOW_SECONDS
 from nertz_vision.watcher.watcher import SAMPLE_SECONDS
-from nertzcam.live.capture.sources.source import Item, Packet, Sound
+from nertzcam.live.capture.sources.source import Item, Packet
 from nertzcam.live.capture.spool import Spool
 
 MOST_SECONDS = 600
@@ -19,15 +18,14 @@ MOST_SECONDS = 600
 _FULL_HD = 1920 * 1080
 _BYTES_IN_MEMORY = 40_000_000
 _UNCOMPRESSED_BYTES = 1_000_000_000  # Compressing takes time, which is what a laptop that is behind does not have.
-_MOST_SOUNDS = 100 * MOST_SECONDS
 _SKIP_SECONDS = 2.0  # The referee allows for a gap, but would not notice that a frame was missing here and there.
 
 
 class _Entry(NamedTuple):
     t: float
     is_packet: bool
-    item: Frame | Packet | Callable[[bytes], Frame | Packet]
-    """If it is in the spool, this makes it again."""
+    item: Frame | Packet | None
+    """None if it is in the spool."""
 
 
 class Backlog:
@@ -42,17 +40,16 @@ class Backlog:
         """The time of the last frame that was kept."""
         self.skipped_until = -math.inf
         """The end of the last gap that had to be left, for want of room on the disk too."""
-        self._can_wait, self._spool = can_wait, Spool(folder)
+        self._can_wait, self._spool = can_wait, Spool[PackedFrame | Packet](folder)
         self._video = deque[_Entry]()
-        self._sounds = deque[Sound | Loudness](maxlen=_MOST_SOUNDS)
+        self._sounds = deque[Loudness](maxlen=round(MOST_SECONDS / WINDOW_SECONDS))
         self._bytes, self._awaits_keyframe = 0, False
         self._changed = threading.Condition()
         self._closed = False
 
     def put(self, item: Item) -> None:
         if isinstance(item, Frame):
-            is_watched = item.t >= max(self.newest + SAMPLE_SECONDS, self.skipped_until)
-            if is_watched and (self._spans_too_long(item.t) or not self._keep(item)):
+            if item.t >= max(self.newest + SAMPLE_SECONDS, self.skipped_until) and not self._keep(item):
                 self.skipped_until = item.t + _SKIP_SECONDS
         elif isinstance(item, Packet):
             if item.is_key or not self._awaits_keyframe:  # Those that follow a lost packet cannot be decoded.
@@ -71,12 +68,12 @@ class Backlog:
                 return self._sounds.popleft()
             if not first:
                 return None
-            if isinstance(item := self._video.popleft().item, Frame | Packet):
+            if item := self._video.popleft().item:
                 self._bytes -= _room_for(item)
                 self._changed.notify_all()
                 return item
-            data = self._spool.get()
-        return item(data)
+            spooled = self._spool.get()
+        return spooled.unpacked() if isinstance(spooled, PackedFrame) else spooled
 
     def close(self, discard: bool = False) -> None:
         with self._changed:
@@ -87,44 +84,36 @@ class Backlog:
                 self._spool.clear()
             self._changed.notify_all()
 
-    def _spans_too_long(self, t: float) -> bool:
-        with self._changed:
-            return not self._can_wait and bool(self._video) and t > self._video[0].t + MOST_SECONDS
-
     def _keep(self, item: Frame | Packet) -> bool:
-        """False if there is no room, on the disk either."""
+        """False if the referee is too far behind, or there is no room, on the disk either."""
+        entry = _Entry(item.t, isinstance(item, Packet), item)
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or not self._can_wait or self._bytes < _BYTES_IN_MEMORY)
+            if self._can_wait:
+                self._changed.wait_for(lambda: self._closed or self._bytes < _BYTES_IN_MEMORY)
+            elif not entry.is_packet and self._video and item.t > self._video[0].t + MOST_SECONDS:
+                return False
             if self._closed:
                 return True
             if self._bytes < _BYTES_IN_MEMORY:
                 self._bytes += _room_for(item)
-                self._append(_Entry(item.t, isinstance(item, Packet), item))
+                self._append(entry)
                 return True
         try:
-            data, unpack = pack(item, self._must_compress()) if isinstance(item, Frame) else _pack(item)
+            compress = self._spool.bytes_used > _UNCOMPRESSED_BYTES or self._spool.room < _UNCOMPRESSED_BYTES
+            packed = PackedFrame.of(item, compress) if isinstance(item, Frame) else item
             with self._changed:
                 if not self._closed:
-                    self._spool.put(data)
-                    self._append(_Entry(item.t, isinstance(item, Packet), unpack))
+                    self._spool.put(packed)
+                    self._append(entry._replace(item=None))
         except OSError:
             return False
         return True
-
-    def _must_compress(self) -> bool:
-        with self._changed:
-            return self._spool.bytes_used > _UNCOMPRESSED_BYTES or self._spool.room < _UNCOMPRESSED_BYTES
 
     def _append(self, entry: _Entry) -> None:
         self._video.append(entry)
         if not entry.is_packet:
             self.newest = entry.t
         self._changed.notify_all()
-
-
-def _pack(packet: Packet) -> tuple[bytes, Callable[[bytes], Packet]]:
-    empty = replace(packet, data=b"")
-    return packet.data, lambda data: replace(empty, data=data)
 
 
 def _room_for(item: Frame | Packet) -> int:

@@ -10,12 +10,12 @@ import av
 from av.video.frame import PictureType
 
 from nertz_vision.media import Frame
+from nertz_vision.media.writer import TIME_BASE
 from nertzcam.live.capture.sources.source import Item, Packet, Shape
 
 _MOST_WAITING = 6
 _COPYING_SECONDS = 0.25  # A frame's packet comes before it, so a frame this far past the last packet had none.
 _BREAK_SECONDS = 1.0
-_TIME_BASE = Fraction(1, 90_000)
 # With no latency, each frame gives its packet at once.
 _X264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "26", "g": "30", "maxrate": "12M", "bufsize": "12M"}
 
@@ -58,7 +58,7 @@ class Encoder:
         # After a break it starts with a keyframe, or a video would have to start before the break.
         if not self._x264 or _format(self._x264) != _format(picture) or frame.t > self._encoded + _BREAK_SECONDS:
             self._x264 = _open_x264(picture)
-        self._encoded, picture.pts, picture.time_base = frame.t, round(frame.t / _TIME_BASE), _TIME_BASE
+        self._encoded, picture.pts, picture.time_base = frame.t, round(frame.t / TIME_BASE), TIME_BASE
         for packet in self._x264.encode(picture):
             self._deliver(Packet(frame.t, 0, bytes(packet), Shape(picture.width, picture.height), packet.is_keyframe))
 
@@ -71,6 +71,6 @@ def _open_x264(first: av.VideoFrame) -> av.VideoCodecContext:
     x264 = av.VideoCodecContext.create("libx264", "w")
     assert isinstance(x264, av.VideoCodecContext)
     x264.width, x264.height, x264.colorspace, x264.color_range = _format(first)
-    x264.pix_fmt, x264.time_base, x264.framerate = "yuv420p", _TIME_BASE, Fraction(30)
+    x264.pix_fmt, x264.time_base, x264.framerate = "yuv420p", TIME_BASE, Fraction(30)
     x264.options, x264.thread_count = dict(_X264), 1
     return x264

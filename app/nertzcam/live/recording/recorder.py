@@ -3,13 +3,15 @@
 import heapq
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import av
 
-from nertz_vision.media import Frame
-from nertzcam.live.capture.sources.source import LONGEST_GOP_SECONDS, Item, Packet, Sound
+from nertz_vision.media import Frame, Loudness
+from nertz_vision.media.sound import WINDOW_SECONDS
+from nertz_vision.sightings import Sighting
+from nertzcam.live.capture.sources.source import LONGEST_GOP_SECONDS, Item, Packet
 from nertzcam.live.capture.spool import RESERVE_BYTES
 from nertzcam.live.recording.fragmented_mp4 import FragmentedMp4
 from nertzcam.live.recording.sighting_log import SightingLog
@@ -37,12 +39,13 @@ class Segment:
 class Recorder:
     """A video starts at the last keyframe before it is wanted, so the packets and sound since then are kept."""
 
-    def __init__(self, session: Session, log: SightingLog, wanted: Callable[[], Segment | None]) -> None:
+    def __init__(self, session: Session) -> None:
         self.trouble: str | None = None
-        self._session, self._log, self._wanted = session, log, wanted
+        self._session, self._log = session, SightingLog()
         self._segment: Segment | None = None
         self._mp4: FragmentedMp4 | None = None
-        self._gop, self._sounds = list[Packet](), deque[Sound]()
+        self._gop: list[Packet] = []
+        self._sounds = deque[Loudness](maxlen=round(LONGEST_GOP_SECONDS / WINDOW_SECONDS))
         self._is_reported = False
         self._checked = -math.inf
 
@@ -50,14 +53,18 @@ class Recorder:
     def recording(self) -> bool:
         return self._mp4 is not None
 
-    def add(self, item: Item) -> None:
+    def add(self, item: Item, sightings: list[Sighting], wanted: Segment | None) -> None:
+        """Take an item that has just been watched, what was seen in it, and the segment to save from there on."""
         try:
+            self._log.add(sightings)
             if isinstance(item, Frame):
-                self._follow_segment(item.t)
+                self._follow(wanted, item.t)
             elif isinstance(item, Packet):
                 self._add_packet(item)
-            elif isinstance(item, Sound):
-                self._add_sound(item)
+            else:
+                self._sounds.append(item)
+                if self._mp4:
+                    self._mp4.add_sound(item)
         except (OSError, av.FFmpegError) as error:
             self._give_up(f"Video cannot be saved ({error.strerror}); check the disk. Scoring goes on.")
 
@@ -73,18 +80,15 @@ class Recorder:
                 if not is_kept:
                     discard(mp4.path)
 
-    def _follow_segment(self, t: float) -> None:
-        self._log.catch_up()
-        if not (is_on := self._session.snapshot.preferences.options.save_video):
-            self._gop.clear()
-        if (segment := self._wanted() if is_on else None) is not self._segment:
+    def _follow(self, segment: Segment | None, t: float) -> None:
+        if not self._session.snapshot.preferences.options.save_video:
+            self._gop, segment = [], None
+        if segment is not self._segment:
             self.finish()
             self._segment, self.trouble = segment, None
         self._report_video()
-        if (mp4 := self._mp4) and segment and not self._is_reported:
-            has_missed_sound = self._sounds and not mp4.has_sound
-            if has_missed_sound or t > mp4.start + segment.idle_seconds:
-                self.finish()
+        if self._mp4 and segment and not self._is_reported and t > self._mp4.start + segment.idle_seconds:
+            self.finish()
         if self._mp4 and t > self._checked + _CHECK_SECONDS:
             self._has_room(t)
 
@@ -100,17 +104,10 @@ class Recorder:
         elif self._gop and self._segment and not self.trouble and self._has_room(packet.t):
             self._start()
 
-    def _add_sound(self, sound: Sound) -> None:
-        self._sounds.append(sound)
-        while self._sounds[0].t < sound.t - LONGEST_GOP_SECONDS:
-            self._sounds.popleft()
-        if self._mp4:
-            self._mp4.add_sound(sound)
-
     def _start(self) -> None:
-        self._mp4 = FragmentedMp4(self._session.videos.new_path(), self._gop[0], bool(self._sounds))
+        self._mp4 = FragmentedMp4(self._session.videos.new_path(), self._gop[0])
         self._log.open(sightings_of(self._mp4.path))
-        tracks: list[Iterable[Packet | Sound]] = [self._gop, self._sounds]
+        tracks: list[Iterable[Packet | Loudness]] = [self._gop, self._sounds]
         for item in heapq.merge(*tracks, key=lambda item: item.t):
             if isinstance(item, Packet):
                 self._mp4.add_packet(item)

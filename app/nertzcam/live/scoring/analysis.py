@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from nertz_vision.hearing import Listener
 from nertz_vision.media import Frame, Loudness
-from nertz_vision.sightings import TableLost
+from nertz_vision.sightings import Sighting, TableLost
 from nertz_vision.watcher import Watcher
 from nertzcam.household.decks import Decks
 from nertzcam.live.capture.sources.source import Item
 from nertzcam.live.recording.recorder import Segment
-from nertzcam.live.recording.sighting_log import SightingLog
 from nertzcam.live.scoring.scorer import Scorer
 from nertzcam.live.visible_cards import VisibleCard, visible_cards
 from nertzcam.session import Session
@@ -45,7 +44,6 @@ class Analysis:
         self.updated_at = 0.0
         self.is_checking = False
         """The referee rests while the table is checked, so that the cards laid out for that are in no hand."""
-        self.log = SightingLog()
         self._decks, self._session, self._watcher = decks, session, Watcher(decks.recognizer)
         self._listener = Listener(decks.calls)
         self._lock = threading.Lock()
@@ -107,18 +105,20 @@ class Analysis:
             if button in ENDINGS and after > self.scorer.now + _SOON_SECONDS:
                 self.scorer.await_end()
 
-    def feed(self, item: Item) -> None:
+    def feed(self, item: Item) -> list[Sighting]:
+        """Give the referee what is seen or heard in the item, and return that."""
+        sightings = []
         if isinstance(item, Frame):
             self._follow_switch(item.t)
             if self.is_refereeing:
-                self._watch(item)
-            else:
-                self.scorer.now = item.t
+                return self._watch(item)
+            self.scorer.now = item.t
         elif isinstance(item, Loudness) and self.is_refereeing:
-            self.log.add(sightings := self._listener.hear(item))
+            sightings = self._listener.hear(item)
             with self._lock:
                 for sighting in sightings:
                     self.scorer.feed(sighting)
+        return sightings
 
     def finish(self) -> None:
         """The pictures have run out, so the hand in play is over."""
@@ -133,16 +133,15 @@ class Analysis:
             return
         with self._lock:
             self._session.write(stop_watching)
-            self._watcher, self.scorer, self.visible_cards = (
-                Watcher(self._decks.recognizer),
-                Scorer(self._session, t),
-                [],
-            )
+            self._start_afresh(t)
             self._unwatched = None if wanted else Segment(idle_seconds=_LONGEST_HAND_SECONDS)
 
-    def _watch(self, frame: Frame) -> None:
+    def _start_afresh(self, t: float) -> None:
+        self._watcher, self.scorer = Watcher(self._decks.recognizer), Scorer(self._session, t)
+        self.visible_cards, self._has_started = [], False
+
+    def _watch(self, frame: Frame) -> list[Sighting]:
         sightings = self._watcher.watch(frame)
-        self.log.add(sightings)
         if any(isinstance(sighting, TableLost) for sighting in sightings):
             self.lost_at = frame.t
         with self._lock:
@@ -157,6 +156,7 @@ class Analysis:
             elif is_due:
                 self._update(frame.t)
             self._take_presses()
+        return sightings
 
     def _take_presses(self) -> None:
         while any(press.after <= self.scorer.now + _NEARLY_SECONDS for press in self._presses):
@@ -178,7 +178,7 @@ class Analysis:
         self._cost = time.thread_time() - began
         self._due = t + min(max(_REST * self._cost, _UPDATE_SECONDS), _SLOWEST_UPDATE_SECONDS)
         if self.scorer.is_outdated:
-            self._watcher, self.scorer = Watcher(self._decks.recognizer), Scorer(self._session, t)
+            self._start_afresh(t)
 
     def _learn(self) -> None:
         if not self._session.current.record.demo:  # The bots' decks and voices are not the household's.

@@ -12,9 +12,9 @@ import av
 from nertz_engine import InputError
 from nertz_vision.media.file_reader import FileReader
 from nertz_vision.media.files import replacing
-from nertz_vision.media.track import open_container, resampler, sound_track
+from nertz_vision.media.track import open_container
 from nertzcam.live.capture.sources.copier import PacketCopier
-from nertzcam.live.capture.sources.source import SOUND_RATE, CameraSource, Item, Packet, Sound, sounds_of
+from nertzcam.live.capture.sources.source import CameraSource, Item, Packet
 
 _STAMPED = "mov", "matroska"  # In other formats, only decoding tells when a packet's picture is shown.
 
@@ -29,10 +29,9 @@ class VideoFile(CameraSource):
         with (
             closing(FileReader(self._path, 0, [])) as reader,
             closing(_packets(self._path, reader.origin)) as packets,
-            closing(_sound(self._path, reader.origin)) as sound,
         ):
             began = time.monotonic()
-            tracks: list[Iterator[Item]] = [packets, iter(reader), sound]
+            tracks: list[Iterator[Item]] = [packets, iter(reader)]
             for item in heapq.merge(*tracks, key=lambda item: item.t):
                 if not self.can_wait and stop.wait(began + item.t - time.monotonic()):
                     return
@@ -70,12 +69,3 @@ def _packets(path: Path, origin: float) -> Generator[Packet, None, None]:
         for packet in container.demux(video):
             if packet.pts is not None:
                 yield from copier.copy(packet, float(packet.pts * packet.time_base) - origin)
-
-
-def _sound(path: Path, origin: float) -> Generator[Sound, None, None]:
-    """The samples, for the hand's video. The referee hears the recording's own loudness, just as `score` does."""
-    with open_container(path) as container:
-        convert = resampler("mono", SOUND_RATE)
-        for t, frame in sound_track(container) or ():
-            if isinstance(frame, av.AudioFrame) and t >= origin:
-                yield from sounds_of(t - origin, convert(frame))

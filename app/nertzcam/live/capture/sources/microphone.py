@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nertzcam.live.capture.sources.source import SOUND_RATE, Sound
+from nertz_vision.media import Loudness, LoudnessMeter
 
-_BLOCK = SOUND_RATE // 20
+_RATE = 48_000
+_BLOCK = _RATE // 20
 _SLIP_SECONDS = 0.2
 _RETRY_SECONDS = 3.0
 _PORT_AUDIO = threading.Lock()  # Starting it afresh closes every stream, so one microphone listens at a time.
@@ -24,7 +25,7 @@ class Microphone:
     def __init__(self) -> None:
         self.name: str | None = None
         self._blocks: deque[tuple[float, NDArray[np.float32]]] = deque(maxlen=100)
-        self._next = 0.0
+        self._next, self._meter = 0.0, LoudnessMeter()
         self._tried, self._stop = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._listen, name="microphone", daemon=True)
 
@@ -37,12 +38,11 @@ class Microphone:
         self._stop.set()
         self._thread.join(_RETRY_SECONDS)
 
-    def heard(self, origin: float) -> Iterator[Sound]:
+    def heard(self, origin: float) -> Iterator[Loudness]:
         """What has come since the last call, timed from `origin` on the monotonic clock."""
         while self._blocks:
             t, samples = self._blocks.popleft()
-            if t >= origin:
-                yield Sound(t - origin, samples)
+            yield from self._meter.add(t - origin, samples, _RATE)
 
     def _listen(self) -> None:
         try:
@@ -56,7 +56,7 @@ class Microphone:
                 with suppress(sounddevice.PortAudioError):
                     sounddevice._terminate()
                 sounddevice._initialize()
-                with sounddevice.InputStream(SOUND_RATE, _BLOCK, channels=1, dtype="float32", callback=self._hear):
+                with sounddevice.InputStream(_RATE, _BLOCK, channels=1, dtype="float32", callback=self._hear):
                     self.name = sounddevice.query_devices(kind="input")["name"]
                     self._tried.set()
                     while not self._stop.wait(_RETRY_SECONDS) and time.monotonic() < self._next + _RETRY_SECONDS:
@@ -66,7 +66,7 @@ class Microphone:
 
     def _hear(self, block: NDArray[np.float32], length: int, *_: object) -> None:
         # Blocks arrive unevenly, so each follows on from the last unless the two clocks have slipped apart.
-        began = time.monotonic() - length / SOUND_RATE
+        began = time.monotonic() - length / _RATE
         t = self._next if abs(began - self._next) < _SLIP_SECONDS else began
-        self._blocks.append((t, block[:, 0].copy()))
-        self._next = t + length / SOUND_RATE
+        self._blocks.append((t, block.copy()))
+        self._next = t + length / _RATE

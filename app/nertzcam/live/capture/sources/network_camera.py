@@ -11,21 +11,11 @@ import av
 from av.container import InputContainer
 
 from nertz_engine import InputError
-from nertz_vision.media import Frame
+from nertz_vision.media import Frame, LoudnessMeter
 from nertz_vision.media.frame import Orientation
 from nertz_vision.media.pixels import decoded_pixels
-from nertz_vision.media.track import resampler
 from nertzcam.live.capture.sources.copier import PacketCopier
-from nertzcam.live.capture.sources.source import (
-    SOUND_RATE,
-    CameraError,
-    CameraSource,
-    Item,
-    Packet,
-    Sound,
-    sounds_of,
-    with_loudness,
-)
+from nertzcam.live.capture.sources.source import CameraError, CameraSource, Item
 from nertzcam.live.capture.sources.trust import PORTS, CameraTrust
 
 PATIENCE_SECONDS = 5
@@ -63,7 +53,7 @@ class NetworkCamera(CameraSource):
         options |= self.trust.ffmpeg_options() if self.trust else {}
         try:
             with av.open(self._address, container_options=options, timeout=PATIENCE_SECONDS) as container:
-                yield from with_loudness(decode(container))
+                yield from decode(container)
         except (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError):
             raise CameraError(f"{self.name} wants a password; give it as in {self._with_password}.") from None
         except (av.FFmpegError, OSError):
@@ -74,7 +64,7 @@ class NetworkCamera(CameraSource):
         raise CameraError(f"{self.name} stopped sending; check its power and its Wi-Fi.")
 
 
-def decode(container: InputContainer, wander_seconds: float = 3.0) -> Iterator[Frame | Packet | Sound]:
+def decode(container: InputContainer, wander_seconds: float = 3.0) -> Iterator[Item]:
     """The pictures, packets and sound of a live stream, from its first picture on.
 
     Its clock is taken to have jumped if it is more than `wander_seconds` from ours.
@@ -84,7 +74,7 @@ def decode(container: InputContainer, wander_seconds: float = 3.0) -> Iterator[F
     video, sound = container.streams.video[0], [stream for stream in container.streams.audio if stream.codec_context]
     # MJPEG has no timestamps, and FFmpeg makes some up at 25 a second.
     clock = _Clock(container.format.name not in ("mpjpeg", "mjpeg", "jpeg_pipe"), wander_seconds)
-    convert, copier = resampler("mono", SOUND_RATE), None
+    meter, copier = LoudnessMeter(), None
     uncopied = deque["av.Packet[av.stream.Stream]"](maxlen=_MOST_REORDERED)
     for packet in container.demux(video, *sound[:1]):
         frames = _frames_of(packet)
@@ -100,7 +90,7 @@ def decode(container: InputContainer, wander_seconds: float = 3.0) -> Iterator[F
                 pixels = decoded_pixels(frame, size, video.codec_context.color_trc)
                 yield Frame(clock.place(frame.time), pixels, Orientation.of(frame))
             elif isinstance(frame, av.AudioFrame) and copier:
-                yield from sounds_of(clock.place(frame.time), convert(frame))
+                yield from meter.add_frame(clock.place(frame.time), frame)
 
 
 def _frames_of(packet: "av.Packet[av.stream.Stream]") -> Sequence[object]:

@@ -2,26 +2,13 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import av
-import numpy as np
-from numpy.typing import NDArray
+from nertz_vision.media import Frame, Loudness
 
-from nertz_vision.media import Frame, Loudness, LoudnessMeter
-
-SOUND_RATE = 48_000
 LONGEST_GOP_SECONDS = 10
-
-
-@dataclass(frozen=True, eq=False)
-class Sound:
-    """Mono samples from -1 to 1, at `SOUND_RATE`, starting at `t`."""
-
-    t: float
-    samples: NDArray[np.float32]
 
 
 class Shape(NamedTuple):
@@ -46,7 +33,7 @@ class Packet:
     is_key: bool
 
 
-Item = Frame | Packet | Sound | Loudness
+Item = Frame | Packet | Loudness
 
 
 class CameraError(Exception):
@@ -73,15 +60,3 @@ class CameraSource(ABC):
     @abstractmethod
     def read(self, stop: threading.Event) -> Generator[Item, None, None]:
         """One connection's items, with times from 0. It is called again only after a `CameraError`."""
-
-
-def sounds_of(t: float, blocks: Iterable[av.AudioFrame]) -> Iterator[Sound]:
-    return (Sound(t, np.asarray(block.to_ndarray(), np.float32).ravel()) for block in blocks)
-
-
-def with_loudness(items: Iterable[Frame | Packet | Sound]) -> Iterator[Item]:
-    meter = LoudnessMeter()
-    for item in items:
-        yield item
-        if isinstance(item, Sound):
-            yield from meter.add(item.t, item.samples[:, None], SOUND_RATE)

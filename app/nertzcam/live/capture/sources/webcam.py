@@ -5,15 +5,16 @@ import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 import cv2
 import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
 
 from nertz_vision.media import Frame, Picture
+from nertz_vision.media.packing import planar_frame
 from nertzcam.live.capture.sources.microphone import Microphone
-from nertzcam.live.capture.sources.source import CameraError, CameraSource, Item, Sound, with_loudness
+from nertzcam.live.capture.sources.source import CameraError, CameraSource, Item
 
 # On Windows, Media Foundation can take many seconds to open a camera, and DirectShow does not.
 _BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
@@ -114,43 +115,30 @@ class Webcam(CameraSource):
         self._webcams, self.name = webcams, name
 
     def read(self, stop: threading.Event) -> Generator[Item, None, None]:
-        with (
-            self._webcams.opened(self.name, (1920, 1080)) as device,
-            closing(_Focus(device)) as focus,
-            Microphone() as microphone,
-        ):
-            for item in with_loudness(self._capture(device, microphone)):
-                focus.hold(self.holds_focus)
-                yield item
+        with self._webcams.opened(self.name, (1920, 1080)) as device, Microphone() as microphone:
+            has_autofocus, is_held = device.get(cv2.CAP_PROP_AUTOFOCUS) in _AUTOFOCUS_ON, False
+            try:
+                for item in self._capture(device, microphone):
+                    if has_autofocus and is_held != self.holds_focus:
+                        is_held = not is_held
+                        device.set(cv2.CAP_PROP_AUTOFOCUS, float(not is_held))
+                    yield item
+            finally:
+                if is_held:  # Cameras remember the setting.
+                    device.set(cv2.CAP_PROP_AUTOFOCUS, 1.0)
 
-    def _capture(self, device: cv2.VideoCapture, microphone: Microphone) -> Iterator[Frame | Sound]:
+    def _capture(self, device: cv2.VideoCapture, microphone: Microphone) -> Iterator[Item]:
         """A sensor's noise makes every picture new, so one that repeats exactly is left out."""
         last, began, t = _read(device, self.name), time.monotonic(), 0.0
-        yield Frame(t, last)
+        yield planar_frame(t, last)
         while True:
             picture, now = _read(device, self.name), time.monotonic() - began
             if not np.array_equal(picture[::_ROW_STEP], last[::_ROW_STEP]):
                 last, t = picture, now
-                yield Frame(t, picture)
+                yield planar_frame(t, picture)
             elif now > t + _FROZEN_SECONDS:
                 raise CameraError(f"{self.name}'s picture is frozen or black; uncover it, or plug it in again.")
             yield from microphone.heard(began)
-
-
-class _Focus:
-    """Turns autofocus off for a hand, and back on, since cameras remember it. A manual focus is left alone."""
-
-    def __init__(self, device: cv2.VideoCapture) -> None:
-        self._device, self._is_held = device, False
-        self._is_automatic = device.get(cv2.CAP_PROP_AUTOFOCUS) in _AUTOFOCUS_ON
-
-    def hold(self, wanted: bool) -> None:
-        if self._is_automatic and wanted != self._is_held:
-            self._device.set(cv2.CAP_PROP_AUTOFOCUS, float(not wanted))
-            self._is_held = wanted
-
-    def close(self) -> None:
-        self.hold(False)
 
 
 def _read(device: cv2.VideoCapture, name: str) -> Picture:
