@@ -9,6 +9,7 @@ from nertzcam.record.fields import Speaker
 from nertzcam.record.judged_game import as_dealt
 from nertzcam.record.logged import Effect
 from nertzcam.record.plays import as_actual_play, find_play
+from nertzcam.record.wording import isolated
 from nertzcam.review.charges import is_ruled_on, outcome_of, reason_of
 
 _MARKS = {"counts": "The hand counts.", "warm_up": "The hand is a warm-up.", "void": "The hand is void."}
@@ -54,7 +55,7 @@ def log_lines(game: JudgedGame, open_accusations: bool = True) -> list[LogLine]:
                     entry=number,
                     by=entry.by,
                     hand=game.number_of(hand) if hand else 0,
-                    text=game.words.say(text) + reason_of(change),
+                    text=game.words.say(text) + reason_of(change) + _name_of_rules(change),
                     effect=effect,
                     why_not=_WHY_NOT.get(effect, ""),
                 )
@@ -119,8 +120,13 @@ def _scoring(change: Change, hand: JudgedHand | None) -> str | None:
         case changes.RulesChosen():
             starts = [f"{one.head_start} for seat {one.seat}" for one in change.rules.handicaps if one.head_start]
             ending = f", with a head start of {' and '.join(starts)}" if starts else ""
-            return f"The game was scored again, by {change.rules.name} rules{ending}."
+            return f"The game was scored again{ending}."
     return None
+
+
+def _name_of_rules(change: Change) -> str:
+    """It is someone's own text, so it follows the sentence and is not reworded with it."""
+    return f" Rules: {isolated(change.rules.name)}." if isinstance(change, changes.RulesChosen) else ""
 
 
 def _is_open_accusation(change: Change, hand: JudgedHand | None) -> bool:

@@ -17,6 +17,7 @@ from nertzcam.session.consequences import lake_mismatch, upset
 from nertzcam.session.contradictions import refuse_contradictions
 from nertzcam.session.draft import Draft, check_seats, next_seat
 from nertzcam.session.games import for_next_hand
+from nertzcam.session.handicaps import follow_handicaps
 from nertzcam.session.players import check_seating
 
 
@@ -99,6 +100,8 @@ class CorrectHand(Command):
             changes.append(Named(seat=seat, players=self.newcomer))
         after = draft.log_in(game, hand, changes)
         refuse_contradictions(game, after)
+        if self.newcomer:
+            follow_handicaps(draft, after)
         if mismatch := lake_mismatch(hand, hand_named(after, hand.id)):
             self.confirm(f"{after.words.say(mismatch)} {upset(game, after)}".strip(), "Save these counts")
 

@@ -155,7 +155,7 @@ def test_other_rules_for_a_recording_are_a_line_in_changes_that_can_be_undone(ho
     command(host, game, "choose_recording_rules", name="nna")
     host.delete(f"{game}/review/analysis")
     assert sum(shown()[0]) == sum(totals) + 10
-    assert shown()[1] == ["The game was scored again, by nna rules."]
+    assert shown()[1] == ["The game was scored again. Rules: nna."]
     assert command(host, game, "undo", entry=1).status_code == 204
     assert (shown()[0], shown()[2]) == (totals, "watching")
 

@@ -148,6 +148,6 @@ def test_leaving_a_seat_out_a_head_start_and_finishing_each_have_a_line_in_chang
     game.do(FinishGame, confirmed=True)
     assert [line.text for line in log_lines(game.now)] == [
         "Di did not play this hand.",
-        "The game was scored again, by nna rules, with a head start of 20 for Bo.",
+        "The game was scored again, with a head start of 20 for Bo. Rules: nna.",
         "The game was finished after this hand.",
     ]

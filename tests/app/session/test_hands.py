@@ -10,7 +10,9 @@ from nertzcam.record.changes import Counted
 from nertzcam.review.log_lines import log_lines
 from nertzcam.server.game_view import view_game
 from nertzcam.session.hands import CorrectHand
+from nertzcam.session.people import AddPerson, EditPerson
 from nertzcam.session.reports import revise_hand, stop_watching
+from nertzcam.session.rules import ChooseRules
 
 SEEN = """
 30 1 call doubtful
@@ -157,6 +159,20 @@ def test_a_player_who_was_left_out_is_added_to_a_hand(seen):
     assert (game.totals, game.now.seats[3].players) == ([1, 12, 5, 2], ("Di",))
     game.undo()
     assert game.now.hands[0].seats == [0, 1]
+
+
+def test_a_newcomer_brings_a_head_start(seen):
+    game = seen()
+    game.do(AddPerson, person="Di", name="Di")
+    game.do(EditPerson, person="Di", handicap={"head_start": 20})
+    game.correct(counts=[Counted(seat=2, lake=4, nertz_left=1)], newcomer=["Di"])
+    assert game.totals == [1, 12, 22]
+
+
+def test_the_log_leaves_the_name_of_house_rules_as_it_was_typed(seen):
+    game = seen()
+    game.do(ChooseRules, base="casual", name="lake AS seat 1", settings={"target": 77}, confirmed=True)
+    assert "lake AS seat 1" in log_lines(game.now)[-1].text
 
 
 @pytest.mark.parametrize("mark", ["warm_up", "void"])
