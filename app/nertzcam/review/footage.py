@@ -52,7 +52,7 @@ class Footage:
 
     segments: Sequence[Segment]
     scrubbers: ScrubberPool = field(default_factory=ScrubberPool)
-    viewer: str = ""
+    viewer: str | None = None
 
     def segment_at(self, t: float) -> Segment:
         if not self.segments:

@@ -31,8 +31,11 @@ class ScrubberPool:
         self._slots: dict[object, _Slot] = {unused: _Slot() for unused in range(_MOST_OPEN)}
 
     @contextmanager
-    def scrubber(self, path: Path, viewer: str) -> Iterator[Scrubber]:
-        """Borrow a file's scrubber. Each viewer has one, or two at different moments would keep it seeking."""
+    def scrubber(self, path: Path, viewer: str | None) -> Iterator[Scrubber]:
+        """Borrow a file's scrubber. Each viewer has one, or two at different moments would keep it seeking.
+
+        Stills have no viewer. They share a scrubber, which keeps no frames to step back to.
+        """
         with self._lock:
             taken = (path, viewer) if (path, viewer) in self._slots else next(iter(self._slots))
             slot = self._slots[path, viewer] = self._slots.pop(taken)
@@ -40,7 +43,7 @@ class ScrubberPool:
             size = size_of(path)  # A hand that is being filmed grows.
             if not slot.scrubber or (slot.scrubber.path, slot.size) != (path, size):
                 slot.empty()
-                slot.scrubber, slot.size = Scrubber(path), size
+                slot.scrubber, slot.size = Scrubber(path, steps_back=viewer is not None), size
             yield slot.scrubber
 
     def close(self) -> None:

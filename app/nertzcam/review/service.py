@@ -63,8 +63,8 @@ class ReviewService:
         self._faults: dict[str, str] = {}
         library.delete_partial_files(session)
 
-    def footage(self, game: JudgedGame, hand: int, viewer: str = "") -> Footage:
-        return Footage(segments_of(self.session, game, hand), self._scrubbers, viewer)
+    def footage(self, game: JudgedGame, hand: int) -> Footage:
+        return Footage(segments_of(self.session, game, hand), self._scrubbers)
 
     def start(self, game_id: str, playhead: float | None = None) -> None:
         """Work on this recording next, beginning with the hand at the playhead. Any other goes on afterwards."""

@@ -20,13 +20,13 @@ _DECODE_ON_SECONDS = 1.0  # Up to this far ahead, decoding on is quicker than se
 
 
 class Scrubber:
-    """Seeks to exact frames in one open file. Not thread-safe."""
+    """Seeks to exact frames in one open file. It keeps recent ones if someone `steps_back`. Not thread-safe."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, steps_back: bool = False) -> None:
         self.path = path
         self._pictures = PictureTrack(path)
         self.size, self.can_seek = self._pictures.size, self._pictures.track.can_seek
-        kept = min(max(_KEPT_PIXELS // math.prod(self.size), 3), 120)
+        kept = min(max(_KEPT_PIXELS // math.prod(self.size), 3), 120) if steps_back else 2
         self._recent = deque([next(self._pictures)], maxlen=kept)
 
     def __enter__(self) -> Self:

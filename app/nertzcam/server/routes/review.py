@@ -2,6 +2,7 @@
 
 import io
 import wave
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -33,9 +34,8 @@ TimeQuery = Annotated[float, Query(ge=-60, le=MAX_TIME)]
 PixelQuery = Annotated[float, Query(ge=-20_000, le=20_000)]
 
 
-def _footage(context: ContextDep, game: GameDep, request: Request, hand: HandQuery) -> Footage:
-    viewer = f"{request.client.host if request.client else ''} {request.url.path}"
-    return context.reviews.footage(game, hand, viewer)
+def _footage(context: ContextDep, game: GameDep, hand: HandQuery) -> Footage:
+    return context.reviews.footage(game, hand)
 
 
 def _focus(
@@ -65,13 +65,15 @@ def show_hand(context: ContextDep, game: GameDep, number: Annotated[int, Path(ge
 
 @router.get("/frame", response_class=Jpeg)
 def show_frame(
+    request: Request,
     footage: FootageDep,
     t: TimeQuery,
     step: Annotated[int, Query(ge=-1, le=1)] = 0,
     width: Annotated[int | None, Query(ge=16, le=8192, description="Left out, it is the original in full.")] = None,
 ) -> Jpeg:
     """The frame that shows at `t`, or the one before or after it. The header X-Time has that frame's own time."""
-    frame = footage.frame_at(t, step, quick=width is not None)
+    viewer = request.client.host if request.client else ""
+    frame = replace(footage, viewer=viewer).frame_at(t, step, quick=width is not None)
     whole = width is None or width > frame.size[0] / 2
     # Halving is several times quicker than any other ratio.
     picture = frame.bgr() if whole else frame.small(frame.size[0] // 2)
