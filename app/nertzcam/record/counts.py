@@ -21,7 +21,6 @@ from nertz_engine import (
 from nertz_engine.disputes import same_moment
 from nertz_engine.moved import MOVING_REMEDIES
 from nertz_engine.topics import CALL_TOPICS
-from nertz_vision.inference.counts.solver import settled_lakes
 from nertzcam.record.changes import Called, Counted, LeftOut, PlayedOn, Ruled
 from nertzcam.record.logged import Effect, Effects, LoggedChange, replaced
 
@@ -182,4 +181,12 @@ def _settled_lakes(hand: Hand, counted: Mapping[int, Counted], rules: Rules) -> 
     if not (given and rest and len(asked) <= len(given) and as_foreseen and all(count.sure for count in hand.counts)):
         return {}
     cards = sum(score.lake for score in judge_hand(hand, rules).scores if score.seat in ranges) - sum(given.values())
-    return settled_lakes(rest, cards)
+    return forced_counts(rest, cards)
+
+
+def forced_counts(ranges: Mapping[int, tuple[int, int]], cards: int) -> dict[int, int]:
+    """The lake counts that are sure, when all that is known is each seat's range and how many `cards` they share."""
+    spare = cards - sum(least for least, _ in ranges.values())
+    short = sum(most for _, most in ranges.values()) - cards
+    bounds = {seat: (max(least, most - short), min(most, least + spare)) for seat, (least, most) in ranges.items()}
+    return {seat: least for seat, (least, most) in bounds.items() if least == most}

@@ -7,6 +7,7 @@ import pytest
 
 from nertz_engine import CASUAL, NNA, InputError, judge_game, parse_game, write_game
 from nertzcam.record.changes import Added, Ruled
+from nertzcam.record.counts import forced_counts
 from nertzcam.server.game_view import view_game
 from nertzcam.session import UnconfirmedError
 from nertzcam.session.hands import CorrectHand
@@ -141,3 +142,10 @@ def test_a_count_that_is_saved_unchanged_no_longer_follows_the_plays(session, sc
     game.count(0, lake=2, nertz_left=13)
     game.decide(Added(t=4, seat=0, card="4H", origin="nertz", to="lake", pile=0))
     assert game.scores()[0] == (-24, True)
+
+
+@pytest.mark.parametrize(
+    ("cards", "settled"), [(7, {1: 3, 4: 4}), (8, {}), (10, {1: 4, 4: 6}), (6, {}), (11, {})], ids=str
+)
+def test_ranges_and_a_total_settle_only_what_they_force(cards, settled):
+    assert forced_counts({1: (3, 4), 4: (4, 6)}, cards) == settled

@@ -1,9 +1,8 @@
 """The solver for counts, on choices that are few enough to work out by hand."""
 
 import numpy as np
-import pytest
 
-from nertz_vision.inference.counts.solver import Choice, Solver, answered, settled_lakes
+from nertz_vision.inference.counts.solver import Choice, Solver, answered
 
 
 def choice(*options):
@@ -35,10 +34,3 @@ def test_one_card_in_doubt_is_one_doubt_though_it_changes_both_counts():
 def test_an_answer_brings_back_a_rival():
     unlikely = choice((0.999, (0, 0), (1, 0)), (0.001, (1, 0), (0, 0)))
     assert Solver(2, [KNOWN, unlikely], {0: answered(lake=6)}).chances(1)[1] > 0.99
-
-
-@pytest.mark.parametrize(
-    ("cards", "settled"), [(7, {1: 3, 4: 4}), (8, {}), (10, {1: 4, 4: 6}), (6, {}), (11, {})], ids=str
-)
-def test_ranges_and_a_total_settle_only_what_they_force(cards, settled):
-    assert settled_lakes({1: (3, 4), 4: (4, 6)}, cards) == settled

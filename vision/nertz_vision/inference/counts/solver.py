@@ -140,14 +140,6 @@ def _convolved(values: Vector, weights: Vector) -> Vector:
     return sums
 
 
-def settled_lakes(ranges: Mapping[int, tuple[int, int]], cards: int) -> dict[int, int]:
-    """The lake counts that are sure, when all that is known is each seat's range and how many `cards` they share."""
-    spare = cards - sum(least for least, _ in ranges.values())
-    short = sum(most for _, most in ranges.values()) - cards
-    bounds = {seat: (max(least, most - short), min(most, least + spare)) for seat, (least, most) in ranges.items()}
-    return {seat: least for seat, (least, most) in bounds.items() if least == most}
-
-
 def answered(lake: int | None = None, played: int | None = None) -> CountTable:
     """The likelihoods that follow from someone having counted."""
     return np.outer(
