@@ -35,11 +35,16 @@ def test_a_slot_that_may_have_been_open_out_of_sight_gives_a_note(tabletop):
     assert Foul.SLIDE_UNDER in [note.kind for note in hand.notes]
 
 
-def test_a_card_that_was_found_behind_a_column_only_after_the_slot_was_filled_accuses_no_one(tabletop):
-    table = tabletop().deal().move("1c0", "L1").turn(1, "9C")
-    table.piles["1w"] = ["JD"]
-    table.wait(2).move("1n", "1c0").wait(1).piles["1c1"].insert(0, "9C")
-    assert not table.wait(4).finish().flags
+def test_a_card_that_was_overlooked_while_the_river_changed_gives_a_note(tabletop):
+    table = tabletop().deal().move("1c0", "L1").turn(1, "7D").wait(2)
+    table.hidden = {"1w"}
+    table.wait(0.4).piles["1w"], table.hidden = [], set()
+    table.wait(1).move("1n", "1c0")
+    table.hidden, table.arm = {"1c1"}, (1, "1c1")
+    table.wait(0.4).piles["1c1"].append("7D")
+    table.hidden, table.arm = set(), None
+    hand = table.wait(4).finish()
+    assert (hand.flags, [note.kind for note in hand.notes]) == ((), [Foul.ILLEGAL_RIVER])
 
 
 @pytest.mark.parametrize(
