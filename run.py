@@ -40,6 +40,7 @@ if sys.version_info[1] not in {MINOR_VERSIONS}:
     sys.exit(1)
 print(*(package.name for package in importlib.metadata.distributions()))
 """
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]  # Each process renders its own demo.
 CHECK_NETWORK = "check the network and the free space, then try again"
 
 
@@ -52,7 +53,7 @@ def main(arguments: "list[str]") -> NoReturn:
         install(targets)
     if testing:
         os.chdir(ROOT)
-        launch("pytest", arguments[1:])
+        launch("pytest", [*IN_PARALLEL, *arguments[1:]])
     launch("nertzcam", arguments)
 
 

@@ -51,7 +51,7 @@ def project(tmp_path):
     for name, number, source in (
         ("uv", version("uv"), real_uv),
         ("pip", 1, ""),
-        ("pytest", 1, "import sys; print('testing', sys.argv[1:])"),
+        ("pytest", 1, "import sys; print('testing', [one for one in sys.argv[1:] if one[:2] != '--'])"),
     ):
         backend["make_wheel"](wheels, name, number, {f"{name}.py": source})
     return folder

@@ -99,7 +99,8 @@ def test_a_guest_changes_and_exports_only_the_game_in_play(server, host, connect
     assert past.now.record == before
 
 
-def test_turning_sharing_off_closes_the_port_and_voids_the_code(host, connect):
+def test_turning_sharing_off_closes_the_port_and_voids_the_code(host, connect, monkeypatch):
+    monkeypatch.setitem(sharing._PORTS, "guest", 0)  # Another test's server may take the usual port once it is free.
     old, base = invite(host, "guests")
     host.put("settings/sharing", json={"on": False})
     with pytest.raises(httpx.ConnectError):
