@@ -48,7 +48,7 @@ def test_rules_that_open_with_a_warm_up_offer_to_mark_the_first_hand(server, ope
     expect(page.get_by_text("Hand 1 counts unless you mark it.")).to_be_visible()
     button(page, "Make it the warm-up").click()
     expect(totals(page)).to_have_text(["0", "0"])
-    assert button(page, "Make it the warm-up").count() == 0
+    expect(button(page, "Make it the warm-up")).to_have_count(0)
 
 
 def test_the_next_game_before_the_win_asks_first(server, open_page, game, control):
@@ -72,7 +72,7 @@ def test_a_caller_who_has_a_card_left_is_asked_about_once_and_the_winner_is_name
     page = open_page(f"{server.url}/#/play")
     question = page.locator(".notice.warning")
     expect(question).to_contain_text("Who called?")
-    assert page.get_by_role("group", name="Question").count() == 0
+    expect(page.get_by_role("group", name="Question")).to_have_count(0)
     button(question, "Bo").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Ann wins with 50.")
 
@@ -118,6 +118,7 @@ def disputed(server, open_page, scripted):
 def test_the_ballot_has_only_those_who_may_vote_and_a_tie_is_listed_as_one(disputed):
     button(disputed, "Table vote…").click()
     votes = disputed.locator(".ballot select:visible")
+    expect(votes).to_have_count(2)
     assert [vote.get_attribute("name") for vote in votes.all()] == ["vote-2", "vote-3"]
     button(disputed, "Rule").click()
     expect(disputed.get_by_role("dialog").get_by_role("alert")).to_contain_text("needs a voter")

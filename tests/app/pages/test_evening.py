@@ -106,8 +106,8 @@ def test_players_named_first_are_matched_to_the_deal_and_the_tv_replays_the_hand
     expect(page.get_by_role("article")).to_have_count(2)
 
     page.get_by_role("link", name="TV view").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Ready")
-    assert page.locator("#page :is(button, a, input)").count() == 0
+    expect(page.locator(".tv-screen").get_by_role("heading", level=1)).to_have_text("Ready")
+    expect(page.locator("#page :is(button, a, input)")).to_have_count(0)
     page.evaluate(KEEP_TEXTS, "figcaption")
     camera.play(20)
     expect(page.get_by_role("columnheader")).to_have_text(["Nertz left", "Total", "To go"])
@@ -129,7 +129,7 @@ def test_no_screen_scores_or_accuses_a_guessed_name_and_seats_are_matched_in_mid
     expect(tv.locator(".headline")).to_contain_text("Say whose cards are whose.")
     expect(tv.locator("td.gain")).to_have_text(["", ""])
     expect(page.get_by_label("Row 1")).to_have_value("")
-    assert page.locator(".flag, .so-far").count() == 0
+    expect(page.locator(".flag, .so-far")).to_have_count(0)
     page.get_by_label("Row 1").select_option(label="Bo")
     press(page, "That's right")
     expect(page.locator(".flag")).to_contain_text("Bo")

@@ -51,11 +51,11 @@ def test_an_evening_from_set_up_to_a_restart(start_server, open_page, demo_camer
     camera = demo_camera(server.night)
     camera.play(2)
     expect(page.locator(".notice.good")).to_contain_text(["deck: 5 of 5 read"] * 2)
-    assert page.locator(".detection").count() >= 10
+    expect(page.locator(".detection").nth(9)).to_be_attached()
     for seat, name in (("Seat 1", "Ann"), ("Seat 2", MARKUP)):
         press(page.locator(".picture"), seat)
         page.get_by_label("Someone new").fill(name)
-        assert page.get_by_role("button", name="Deal back in").count() == 0
+        expect(page.get_by_role("button", name="Deal back in")).to_have_count(0)
         save(page)
     page.get_by_label("Let phones on this Wi-Fi join").click()
     expect(page.get_by_alt_text("QR code")).to_be_visible()
@@ -73,9 +73,9 @@ def test_an_evening_from_set_up_to_a_restart(start_server, open_page, demo_camer
         expect(total(phone, name)).to_have_text(shown(score))
         expect(tile(page, name)).to_contain_text(f"{score.lake} in the middle")
     expect(tile(page, MARKUP)).to_contain_text("Called")
-    assert page.locator(".scoreboard img").count() == 0
+    expect(page.locator(".scoreboard img")).to_have_count(0)
     expect(page.get_by_alt_text("QR code")).to_be_visible()
-    assert phone.get_by_role("link", name="Set-up").count() == 0
+    expect(phone.get_by_role("link", name="Set-up")).to_have_count(0)
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     # A correction reaches the phone.
@@ -200,7 +200,7 @@ def test_an_earlier_doubt_can_be_settled_from_the_scoreboard(server, open_page, 
         page.get_by_label(f"{name}: Nertz left").fill("0")
     save(page)
     expect(page.locator(".total strong")).to_have_text(["37", "18"])
-    assert page.get_by_role("button", name="Settle hand 1…").count() == 0
+    expect(page.get_by_role("button", name="Settle hand 1…")).to_have_count(0)
 
 
 def test_a_game_with_no_camera_by_keyboard_to_a_win_and_the_next(server, open_page):

@@ -45,7 +45,7 @@ def test_a_doubt_is_settled_by_a_spread_which_is_outlined_and_ticked(server, ope
     camera.play(round(hand["call"]["t"]) + 7)
     expect(laid_out).to_contain_text("Seat 1 and Seat 2: you can lay the cards out")
     expect(page.locator(".gain strong")).to_contain_text(["?", "?"])
-    assert page.locator("body[data-chimed]").count() == 0
+    expect(page.locator("body[data-chimed]")).to_have_count(0)
 
     first, second = hand["spreads"]
     camera.play(round(first["t"]) + 2)
