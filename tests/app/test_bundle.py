@@ -4,8 +4,6 @@ import gzip
 import io
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -76,10 +74,9 @@ def test_format_1_is_read():
 
 
 @pytest.mark.slow
-def test_evaluate_takes_a_folder_of_bundles(tmp_path):
+def test_evaluate_takes_a_folder_of_bundles(nertzcam, tmp_path):
     shutil.copy(FIXTURE, tmp_path)
-    done = subprocess.run([sys.executable, "-m", "nertzcam", "evaluate", tmp_path, "--json"], capture_output=True)
-    found = json.loads(done.stdout)
+    found = json.loads(nertzcam("evaluate", tmp_path, "--json").stdout)
     assert (found["hands"], found["seats"], found["exact_seats"], found["calls"]) == (1, 2, 1, 1)
 
 

@@ -7,12 +7,6 @@ import httpx
 import numpy as np
 import pytest
 
-COMMAND = [sys.executable, "-m", "nertzcam"]
-
-
-def nertzcam(*arguments):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, check=False)
-
 
 def length(path):
     with av.open(str(path)) as video:
@@ -21,7 +15,7 @@ def length(path):
 
 
 @pytest.mark.slow
-def test_any_video_is_clipped_at_once(tmp_path, film_numbers, home):
+def test_any_video_is_clipped_at_once(nertzcam, tmp_path, film_numbers, home):
     video = film_numbers(tmp_path / "a.mov", np.arange(250) / 25, "libx265", rotation=90)
     done = nertzcam("clip", video, "--at", 5, "-o", tmp_path / "clip.mp4", "--caption", "é牌 {}")
     assert (done.returncode, done.stderr, home.exists()) == (0, "", False)
@@ -29,13 +23,13 @@ def test_any_video_is_clipped_at_once(tmp_path, film_numbers, home):
 
 
 @pytest.mark.slow
-def test_a_clip_of_a_reviewed_game_replays_the_play(analysed, demo_video, demo_truth, tmp_path):
+def test_a_clip_of_a_reviewed_game_replays_the_play(nertzcam, analysed, demo_video, demo_truth, tmp_path):
     nertzcam("clip", demo_video, "--at", demo_truth["hands"][0]["flags"][0]["t"], "-o", tmp_path / "clip.mp4")
     assert length(tmp_path / "clip.mp4") > 12
 
 
 @pytest.mark.slow
-def test_a_report_is_one_page(analysed, demo_video, tmp_path):
+def test_a_report_is_one_page(nertzcam, analysed, demo_video, tmp_path):
     assert nertzcam("report", demo_video, "-o", tmp_path / "game.html").returncode == 0
     page = (tmp_path / "game.html").read_text(encoding="utf-8")
     assert "Slide-under (flagged)" in page
@@ -53,9 +47,8 @@ def test_a_report_is_one_page(analysed, demo_video, tmp_path):
         ("review missing.mp4 --no-browser --port 0", "does not exist"),
     ],
 )
-def test_bad_input_gets_one_line_and_no_file(tmp_path, film_numbers, monkeypatch, command, cause):
+def test_bad_input_gets_one_line_and_no_file(nertzcam, tmp_path, film_numbers, command, cause):
     before = film_numbers(tmp_path / "a.mp4", np.arange(50) / 25).read_bytes()
-    monkeypatch.chdir(tmp_path)
     done = nertzcam(*command.split())
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert cause in done.stderr
@@ -64,7 +57,7 @@ def test_bad_input_gets_one_line_and_no_file(tmp_path, film_numbers, monkeypatch
 
 @pytest.mark.slow
 def test_review_opens_the_server_on_the_recording(analysed, demo_video):
-    command = [*COMMAND, "review", str(demo_video), "--no-browser", "--port", "0"]
+    command = [sys.executable, "-m", "nertzcam", "review", str(demo_video), "--no-browser", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = httpx.URL(next(word for word in server.stdout.readline().split() if word.startswith("http")))

@@ -1,8 +1,6 @@
 """The demo, cut in two in mid-hand."""
 
 import json
-import subprocess
-import sys
 from zipfile import ZipFile
 
 import av
@@ -56,23 +54,21 @@ def found(game):
     return sorted((score.lake, score.nertz_left) for score in hand.scores), hand.call_t
 
 
-def scored(*arguments):
-    command = [sys.executable, "-m", "nertzcam", "score", "--json", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+def scored(done):
     assert (done.returncode, done.stderr) == (0, "")
     (hand,) = json.loads(done.stdout)["hands"]
     return sorted((seat["lake"], seat["nertz_left"]) for seat in hand["seats"]), hand["call"]["t"]
 
 
 @pytest.mark.slow
-def test_score_takes_a_shells_list_of_files_as_one_hand(halves, truth):
-    assert scored(*sorted(halves)) == truth
+def test_score_takes_a_shells_list_of_files_as_one_hand(nertzcam, halves, truth):
+    assert scored(nertzcam("score", "--json", *sorted(halves))) == truth
 
 
 @pytest.mark.slow
-def test_the_second_file_may_be_of_another_size(halves, demo_video, truth, tmp_path):
+def test_the_second_file_may_be_of_another_size(nertzcam, halves, demo_video, truth, tmp_path):
     larger = cut(demo_video, tmp_path / "b.mp4", CUT_SECONDS, 99, scale=1.25)
-    assert scored(halves[0], larger, "--overlay", tmp_path / "seen.mp4") == truth
+    assert scored(nertzcam("score", "--json", halves[0], larger, "--overlay", tmp_path / "seen.mp4")) == truth
     with Scrubber(tmp_path / "seen.mp4") as seen, Scrubber(demo_video) as whole:
         assert (seen.size, seen.length()) == (whole.size, pytest.approx(whole.length(), abs=0.1))
 
