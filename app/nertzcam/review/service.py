@@ -18,6 +18,7 @@ from nertzcam.record.game import RecordingPart
 from nertzcam.review import library
 from nertzcam.review.copies import copy_path, make_copy, make_room, needs_copy
 from nertzcam.review.coverage import share_watched
+from nertzcam.review.focus import ASPECT, Focus, Ring, jpeg, view
 from nertzcam.review.footage import Footage, segments_of
 from nertzcam.review.scan import RecordingScan
 from nertzcam.review.scrubber_pool import ScrubberPool
@@ -25,6 +26,7 @@ from nertzcam.session import Session
 
 _log = logging.getLogger(__name__)
 
+_STILL = 560, round(560 / ASPECT)
 _PAUSE_SECONDS = 0.1
 _FAULT = "The analysis stopped on a fault, which the terminal shows. The video still plays."
 
@@ -56,6 +58,7 @@ class ReviewService:
         self.session = session
         self._is_live = is_live
         self._scrubbers = ScrubberPool()
+        self._stills = ThreadPoolExecutor(1, "stills")
         self._worker = ThreadPoolExecutor(1, "review")
         self._lock = threading.RLock()
         self._jobs: dict[str, _Job] = {}
@@ -65,6 +68,12 @@ class ReviewService:
 
     def footage(self, game: JudgedGame, hand: int) -> Footage:
         return Footage(segments_of(self.session, game, hand), self._scrubbers)
+
+    def still(self, game: JudgedGame, hand: int, t: float, focus: Focus | None, ring: Ring | None) -> bytes:
+        """A JPEG. A page asks for many at once, and each thread that has opened a decoder keeps 35 MB for good."""
+        return self._stills.submit(
+            lambda: jpeg(view(self.footage(game, hand).frame_at(t), focus, _STILL, ring))
+        ).result()
 
     def start(self, game_id: str, playhead: float | None = None) -> None:
         """Work on this recording next, beginning with the hand at the playhead. Any other goes on afterwards."""
@@ -109,6 +118,7 @@ class ReviewService:
         with self._lock:
             self._jobs = {}
         self._worker.shutdown()
+        self._stills.shutdown()
         self._scrubbers.close()
 
     def _parts(self, game_id: str) -> Sequence[RecordingPart]:

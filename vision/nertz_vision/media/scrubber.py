@@ -24,7 +24,7 @@ class Scrubber:
 
     def __init__(self, path: Path, steps_back: bool = False) -> None:
         self.path = path
-        self._pictures = PictureTrack(path)
+        self._pictures = PictureTrack(path, spare_a_core=not steps_back)
         self.size, self.can_seek = self._pictures.size, self._pictures.track.can_seek
         kept = min(max(_KEPT_PIXELS // math.prod(self.size), 3), 120) if steps_back else 2
         self._recent = deque([next(self._pictures)], maxlen=kept)

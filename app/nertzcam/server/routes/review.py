@@ -14,7 +14,7 @@ from nertz_vision.media.sound import SAMPLE_RATE
 from nertzcam.bundle import write_bundle
 from nertzcam.record.fields import MAX_HANDS, MAX_TIME
 from nertzcam.review.clip import ClipSubject, write_clip
-from nertzcam.review.focus import ASPECT, Focus, Ring, jpeg, view
+from nertzcam.review.focus import Focus, Ring, jpeg
 from nertzcam.review.fonts import with_writable_names
 from nertzcam.review.footage import Footage
 from nertzcam.review.html_report import html_report
@@ -26,7 +26,6 @@ from nertzcam.server.review_view import HandDetail, ReviewView, hand_numbered, v
 
 router = APIRouter(prefix="/games/{game_id}/review")
 
-_STILL = 560, round(560 / ASPECT)
 _SOUND_SECONDS = 10
 
 HandQuery = Annotated[int, Query(ge=0, le=MAX_HANDS, description="0 for a moment of a recording that is in no hand.")]
@@ -82,12 +81,14 @@ def show_frame(
 
 @router.get("/still", response_class=Jpeg)
 def show_still(
-    footage: FootageDep,
+    context: ContextDep,
+    game: GameDep,
+    hand: HandQuery,
     t: TimeQuery,
     focus: Annotated[Focus | None, Depends(_focus)],
     ring: Annotated[Ring | None, Depends(_ring)],
 ) -> Jpeg:
-    return Jpeg(jpeg(view(footage.frame_at(t), focus, _STILL, ring)))
+    return Jpeg(context.reviews.still(game, hand, t, focus, ring))
 
 
 @router.get("/sound", **gives("audio/wav"))
