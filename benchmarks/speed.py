@@ -25,7 +25,7 @@ import onnxruntime
 
 from nertz_engine import CASUAL
 from nertz_vision.inference import Referee
-from nertz_vision.media import Frame, Recording
+from nertz_vision.media import Frame, Loudness, Recording
 from nertz_vision.reading.recognizer import CardRecognizer
 from nertz_vision.watcher import Watcher
 
@@ -61,7 +61,7 @@ def pipeline(video: Path) -> tuple[float, Counter[str], list[float]]:
     watch, feed = timed("watching", Watcher(recognizer).watch), timed("following piles", referee.feed)
     with Recording(video) as recording:
         for item in iter(timed("waiting for the decoder", iter(recording).__next__), None):
-            for sighting in watch(item) if isinstance(item, Frame) else [item]:
+            for sighting in watch(item) if isinstance(item, Frame) else [Loudness(item.t, item.decibels)]:
                 feed(sighting)
             if item.t >= 60 * len(cpu):
                 cpu.append(time.process_time())

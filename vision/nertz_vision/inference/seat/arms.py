@@ -11,7 +11,7 @@ import numpy as np
 from nertz_models.pose import Vector
 from nertz_vision.inference.costs import COSTS, Features
 from nertz_vision.inference.layout.seats import SeatArea
-from nertz_vision.sightings import CELLS, Cover, cell_of
+from nertz_vision.sightings import CELLS, Cells, Cover, cell_of
 from nertz_vision.tracking import Span
 from nertz_vision.tracking.grids import around, corrected
 
@@ -37,19 +37,22 @@ ReachOdds = Vector
 
 
 class Arms:
-    """A hand's history of covered cells, which are mostly arms."""
+    """A hand's history of covered cells, which are mostly arms. At a byte a cell, it would grow by 6 MB a minute."""
 
     def __init__(self) -> None:
         self._times: list[float] = []
         self._covers: list[Vector] = []
+        self._columns = 0
         self._correction: Vector | None = None
 
     def add(self, cover: Cover) -> None:
         if self._correction is not None:
-            self._covers = [corrected(cells, self._correction, cover.cells.shape) for cells in self._covers]
+            moved = (corrected(self._cells(bits), self._correction, cover.cells.shape) for bits in self._covers)
+            self._covers = [np.packbits(cells, 1) for cells in moved]
             self._correction = None
         self._times.append(cover.t)
-        self._covers.append(cover.cells)
+        self._covers.append(np.packbits(cover.cells, 1))
+        self._columns = cover.cells.shape[1]
 
     def correct(self, correction: Vector) -> None:
         self._correction = correction
@@ -64,29 +67,35 @@ class Arms:
         moments = moments[:: len(moments) // _MOST_MOMENTS + 1]
         near = self._between(Span(since - 2 * _REACH_SECONDS, when.latest))
         near = slice(min(near.start, len(self._times) - 1), near.stop + 1)
-        return Reach(_Covers(np.array(self._times[near]), np.array(self._covers[near])), seats, at, moments)
+        covers = _Covers(np.array(self._times[near]), np.array(self._covers[near]), self._columns)
+        return Reach(covers, seats, at, moments)
 
     def hiding(self, at: Vector, when: Span) -> Vector:
         """At each moment of a span, from 0 to 1: how much of the middle of a card at that point was hidden."""
         covers, cell = self._covers[self._between(when)], cell_of(at)
-        return np.array([around(cover, cell).sum() / 9 for cover in covers] or [1.0])
+        return np.array([around(self._cells(bits), cell).sum() / 9 for bits in covers] or [1.0])
+
+    def _cells(self, bits: Vector) -> Cells:
+        return np.unpackbits(bits, 1, self._columns).view(bool)
 
     def _between(self, span: Span) -> slice:
         return slice(bisect_left(self._times, span.earliest), bisect_right(self._times, span.latest))
 
 
 class _Covers(NamedTuple):
-    """Some covers in a row. `cells` is shaped (times, rows, columns)."""
+    """Some covers in a row. `bits` is shaped (times, rows, bytes)."""
 
     times: Vector
-    cells: Vector
+    bits: Vector
+    columns: int
 
     def at(self, times: Vector, points: Vector) -> Vector:
         """Whether each point was covered at its time. The two are broadcast together."""
-        _, rows, columns = self.cells.shape
+        _, rows, width = self.bits.shape
         x, y = np.moveaxis((points * CELLS).astype(int), -1, 0)
+        x, y = x.clip(0, self.columns - 1), y.clip(0, rows - 1)
         frames = np.searchsorted(self.times, times - 0.01).clip(max=len(self.times) - 1)
-        covered: Vector = self.cells.take((frames * rows + y.clip(0, rows - 1)) * columns + x.clip(0, columns - 1))
+        covered: Vector = self.bits.take(frames * rows * width + (y * width + x // 8)) & (128 >> x % 8) > 0
         return covered
 
 
