@@ -28,6 +28,12 @@ def test_a_pile_pushed_or_tidied(tabletop, pile, push):
     assert_nothing_came_of_it(table.wait(1).finish())
 
 
+def test_a_column_pushed_for_good_against_its_neighbour(tabletop):
+    table = tabletop().deal().move("1c0", "L1")
+    table.pushed["1c2"] = np.array((0.45, 0))
+    assert_nothing_came_of_it(table.wait(12).finish())
+
+
 @pytest.mark.parametrize("held", [0.3, 0], ids=["fingers seen", "fingers missed"])
 def test_a_card_that_pauses_in_a_hand_above_its_pile_is_played_only_when_it_lands(tabletop, held):
     table = tabletop().deal().move("1c0", "L1").turn(1, "2S")

@@ -73,12 +73,18 @@ def rows_dealt(lying: Sequence[Tracklet], columns: int) -> list[list[Tracklet]]:
     return list(found.values())
 
 
-def candidates(usages: Sequence[PlaceUsage], columns: int, playing: float) -> Iterator[SeatArea]:
+def candidates(
+    usages: Sequence[PlaceUsage], columns: int, playing: float, so_far: Sequence[SeatArea]
+) -> Iterator[SeatArea]:
     """Each row, with each Nertz pile near it or with none. It may face either way. `playing` is when play began."""
     dealt = [one for one in usages if one.dealt and not one.only_rises]
-    for numbers in rows([one.dealt_pose for one in dealt], columns, choices=2):
-        row = [dealt[n] for n in numbers]
-        places, poses = tuple(one.place for one in row), [one.dealt_pose for one in row]
+    usage_of = {one.place: one for one in dealt}
+    found = [tuple(dealt[n].place for n in row) for row in rows([one.dealt_pose for one in dealt], columns, choices=2)]
+    # A row that is followed is weighed even if a card of it has since been pushed out of line.
+    followed = [seat.columns for seat in so_far if usage_of.keys() >= set(seat.columns)]
+    for places in dict.fromkeys(found + followed):
+        row = [usage_of[place] for place in places]
+        poses = [one.dealt_pose for one in row]
         at, (x, y) = np.mean([pose.centre for pose in poses], axis=0), poses[-1].centre - poses[0].centre
         normal, features = np.array([-y, x]) / math.hypot(x, y), _as_row(row, playing)
         yield SeatArea(places, None, at, normal, {**features, "no Nertz pile": 1})

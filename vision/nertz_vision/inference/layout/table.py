@@ -47,7 +47,7 @@ class TableLayout:
         return self._usages.get(place) or self._usages.setdefault(place, PlaceUsage(place))
 
     def candidates(self) -> list[SeatArea]:
-        return list(candidates([self.usage(place) for place in self.places], self._columns, self.playing))
+        return list(candidates([self.usage(place) for place in self.places], self._columns, self.playing, self.seats))
 
     def review(self, settled: float, middle: Vector) -> None:
         """Weigh every place again, by all that was seen of it up to a time."""
