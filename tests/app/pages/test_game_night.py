@@ -146,6 +146,22 @@ def test_the_buttons_and_a_question_answered_on_a_phone(server, open_page, demo_
 
 
 @pytest.mark.slow
+def test_the_space_bar_calls_nertz_the_instant_that_a_dialog_closes(server, open_page, demo_camera, control):
+    demo_camera(server.night).play(11)
+    page = open_page(server.url)
+    control(page, "Timeout…").click()
+
+    page.get_by_role("button", name="Cancel").evaluate(
+        """(cancel) => {
+            cancel.click();
+            cancel.dispatchEvent(new KeyboardEvent("keydown", { code: "Space", bubbles: true }));
+        }"""
+    )
+
+    expect(headline(page)).to_have_text(KEEP)
+
+
+@pytest.mark.slow
 def test_the_space_bar_calls_nertz_even_in_a_stall_and_every_screen_says_so(
     server, open_page, demo_camera, monkeypatch
 ):

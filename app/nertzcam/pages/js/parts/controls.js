@@ -53,7 +53,10 @@ function useHasJustChanged(value) {
 
 /** The space bar presses the button that is labelled so, and no other. */
 export function onSpace(event, live) {
-  if (event.code !== "Space" || event.target.closest("button, a, input, select, summary, dialog")) return;
+  // A dialog keeps the focus for a moment after it closes.
+  const isClosing = event.target.closest("dialog:not([open])");
+  const isTaken = !isClosing && event.target.closest("button, a, input, select, summary, dialog");
+  if (event.code !== "Space" || isTaken) return;
   event.preventDefault();
   const [, act] = actions(live)[onSpaceBar(live)] || [];
   if (!event.repeat) act?.();
