@@ -52,7 +52,7 @@ class Microphone:
             return
         while not self._stop.is_set():
             with _PORT_AUDIO, suppress(sounddevice.PortAudioError, ValueError):
-                # PortAudio lists the devices only as it starts. This is the remedy in python-sounddevice's issue 125.
+                # PortAudio lists the devices only as it starts, and sounddevice has no public way to restart it.
                 with suppress(sounddevice.PortAudioError):
                     sounddevice._terminate()
                 sounddevice._initialize()
